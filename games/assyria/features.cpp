@@ -1,0 +1,301 @@
+// The network's view of a position: the pieces, and what a player would work out from them.
+// docs/assyria.md lists the layout. Weights depend on it, so a change needs a new version.
+#include "games/assyria/assyria.h"
+#include "games/assyria/forecast.h"
+#include "games/assyria/rules.h"
+#include "games/assyria/spending.h"
+
+namespace nomads::assyria {
+namespace {
+
+constexpr int SharedWords = 9;
+constexpr int WordsPerTribe = 10;
+
+// Fills a word with fields, from the lowest bit up.
+class Fields {
+  public:
+    constexpr Fields& bits(Word value, int width) {
+        word_ |= value << used_;
+        used_ += width;
+        assert(used_ <= 64);
+        return *this;
+    }
+    constexpr Fields& flag(bool value) { return bits(Word{value}, 1); }
+    constexpr Fields& one_hot(int value, int width) { return bits(bit(value), width); }
+    constexpr Fields& level(int value, int width) {
+        return bits(bit(std::min(value, width)) - 1, width);
+    }
+    constexpr operator Word() const { return word_; }
+
+  private:
+    Word word_ = 0;
+    int used_ = 0;
+};
+
+// A lead as two thermometers, ahead and behind, whose steps are finest where the game is close.
+Word lead_bits(int lead) {
+    static constexpr std::array Steps = {1, 2, 3, 4, 6, 8, 10, 13, 16, 20, 24, 29, 35, 42, 50, 60};
+    static constexpr auto Bits = [] {
+        std::array<std::uint32_t, 2 * Steps.back() + 1> bits{};
+        for (int points = 0; points <= Steps.back(); ++points) {
+            const auto ahead = static_cast<std::uint32_t>(
+                first(static_cast<int>(std::ranges::upper_bound(Steps, points) - Steps.begin())));
+            bits[Steps.back() + points] = ahead;
+            bits[Steps.back() - points] = ahead << Steps.size();
+        }
+        return bits;
+    }();
+    return Bits[Steps.back() + std::clamp(lead, -Steps.back(), Steps.back())];
+}
+
+// For each food a byte: up to four portions short, and up to four over.
+Fields balance_fields(const Balance& balance) {
+    const auto levels = [](PerFood counts) {
+        const auto at_least = [&](Word least) {
+            return ((counts + (0x80 - least) * EachFood) >> 7) & EachFood;
+        };
+        return at_least(1) | at_least(2) << 1 | at_least(3) << 2 | at_least(4) << 3;
+    };
+    return Fields().bits(levels(balance.lack) | levels(balance.surplus) << 4, 8 * NumFoods);
+}
+
+// How far a tribe has come in the round.
+enum Stage : std::uint8_t { ToHarvest, ToSupply, ToSpend, Done };
+
+template <int Players>
+class Encoder {
+  public:
+    Encoder(const State& state, Influence rule)
+        : state_(state),
+          empty_(empty_hexes(state, Players)),
+          land_(building_land(state)),
+          wells_left_(wells_left(state, Players)),
+          prizes_(influence_prizes(state, Players, rule)),
+          ranks_(influence_ranks(state, Players)) {
+        for (int turn = 0; turn < Players; ++turn) turns_[state.order[turn]] = turn;
+    }
+
+    void write(Seat viewer, Word* words) const {
+        write_shared(viewer, words);
+        words += SharedWords;
+        PerSeat<int> scores{};
+        PerSeat<int> outlooks{};
+        for (int i = 0; i < Players; ++i, words += WordsPerTribe) {
+            const Seat seat = (viewer + i) % Players;
+            scores[i] = state_.tribes[seat].score;
+            outlooks[i] = scores[i] + write_tribe(seat, words);
+        }
+        for (int i = 1; i < Players; ++i)
+            *words++ = lead_bits(scores[0] - scores[i]) | lead_bits(outlooks[0] - outlooks[i])
+                                                              << 32;
+    }
+
+  private:
+    void write_shared(Seat viewer, Word* words) const {
+        const auto from_viewer = [&](Seat seat) { return (seat + Players - viewer) % Players; };
+        const int round = state_.round;
+        words[0] = Fields()
+                       .one_hot(round - 1, NumRounds)
+                       .level(round - 1, NumRounds - 1)
+                       .one_hot(2 - round % 3, 3)  // rounds until the flood
+                       .one_hot(static_cast<int>(state_.phase), NumPhases)
+                       .bits(state_.actor >= 0 ? bit(from_viewer(state_.actor)) : 0, MaxSeats)
+                       .bits(bit(state_.expansion()) >> LeastExpansion, 3)
+                       .level(prizes_[0] / 2, 8)
+                       .bits(state_.expansion_deck, 8)
+                       .level(std::max(0, 8 - wells_left_), 8);
+
+        Fields progress;
+        const PerFood in_deck = portions(state_.deck);
+        for (int food = 0; food < NumFoods; ++food) progress.level(part(in_deck, food) / 4, 3);
+        const bool feeding = state_.phase == Phase::Feed;
+        const Hexes may_rise =
+            state_.phase == Phase::Spend
+                ? state_.mover().ziggurats & ~state_.third_levels & ~state_.spending.raised
+                : 0;
+        words[1] = progress.level(count(state_.deck & Jokers), 5)
+                       .level(count(state_.deck) / 6, 6)
+                       .bits(when(feeding, bit(state_.feeding)), NumFoods + 1)
+                       .level(feeding ? state_.left : 0, 3)
+                       .level(static_cast<int>(state_.spending.offered), MaxOfferPerRound)
+                       .flag(state_.spending.bought != 0)
+                       .level(count(may_rise & ~state_.second_levels), 3)
+                       .level(count(may_rise & state_.second_levels), 3)
+                       .bits((Visits & ~open_visits(state_.chairs_taken(Players))) >> FirstVisit,
+                             NumDignitaries);
+        words[2] = state_.hungry;
+        words[3] = state_.wells.lower;
+        words[4] = state_.wells.upper;
+        words[5] = state_.spare;
+
+        words[6] = words[7] = words[8] = 0;
+        if (state_.phase > Phase::Harvest) return;
+        for (int column = 0; column <= Players; ++column)
+            for (int row = 0; row < 2; ++row)
+                words[6 + column / 2] |= (bit(state_.market[row][column]) >> 1)
+                                         << (32 * (column % 2) + 16 * row);
+        for (Seat seat = 0; seat < Players; ++seat)
+            words[8] |= (bit(state_.tribes[seat].column) >> 1)
+                        << (32 + MaxColumns * from_viewer(seat));
+    }
+
+    Stage stage_of(Seat seat) const {
+        const int had_turn = static_cast<int>(turns_[seat] < state_.turn);
+        switch (state_.phase) {
+            case Phase::Harvest: return static_cast<Stage>(ToHarvest + had_turn);
+            case Phase::Expand:
+            case Phase::Supply:
+            case Phase::Feed:
+            case Phase::Wells: return static_cast<Stage>(ToSupply + had_turn);
+            case Phase::Spend: return static_cast<Stage>(ToSpend + had_turn);
+            case Phase::Ended: return Done;
+            default: return ToHarvest;
+        }
+    }
+
+    // The most that a free column would take off a lack of food.
+    int best_relief(PerFood lack) const {
+        int best = 0;
+        for (int column = 0; column <= Players; ++column) {
+            const Cards cards =
+                with(CardAt[state_.market[0][column]], CardAt[state_.market[1][column]]);
+            const int rest = total(excess(lack, portions(cards))) - count(cards & Jokers);
+            best = std::max(best, total(lack) - std::max(0, rest));
+        }
+        return best;
+    }
+
+    // Returns the points that the tribe's pieces are still to bring, as they stand.
+    int write_tribe(Seat seat, Word* words) const {
+        const Tribe& tribe = state_.tribes[seat];
+        const Stage stage = stage_of(seat);
+        const bool unpaid = stage <= ToSupply;
+        const bool moving = seat == state_.actor && state_.phase >= Phase::Expand;
+
+        // This round's supply. From here on, the huts that it would starve count as gone.
+        Hexes kept = tribe.huts;
+        Cards saved = tribe.hand;
+        Balance now{};
+        int to_place = 0;
+        words[5] = 0;
+        if (unpaid) {
+            const Meal meal = moving ? next_meal(state_) : Meal(tribe.hand, tribe.huts);
+            now = meal.balance;
+            if (!moving) to_place = huts_to_place(tribe, state_.expansion());
+            if (moving && state_.phase == Phase::Expand) to_place = state_.left;
+            if (stage == ToSupply) {
+                kept &= ~meal.starving();
+                saved = meal.leftovers();
+            }
+            const int lack = total(now.lack);
+            words[5] = balance_fields(now)
+                           .level(std::max(0, lack - meal.jokers), 6)
+                           .level(std::max(0, meal.jokers - lack), 3)
+                           .level(total(now.surplus), 6)
+                           .level(to_place, 4)
+                           .level(stage == ToHarvest ? best_relief(now.lack) : 0, 5);
+        }
+
+        // The next round's, with the cards that this one leaves.
+        words[6] = 0;
+        if (stage != ToHarvest && state_.round < NumRounds) {
+            const Meal next(saved, kept & ~when(ends_in_flood(state_.round), Rivers));
+            words[6] = balance_fields(next.balance)
+                           .level(std::max(0, total(next.balance.lack) - next.jokers), 8)
+                           .level(count(saved & Jokers & FoodDeck), 3)
+                           .flag((saved & Card[Plow]) != 0)
+                           .level(total(portions(saved)), 8)
+                           .level(count(state_.spare &
+                                        cards_feeding(next.hungry & hexes_with(next.balance.lack))),
+                                  2);
+        }
+
+        const Corners undug = wells_left_ > 0 ? AllCorners & ~state_.wells : Corners{};
+        const int wells = std::min(wells_left_, (corners_within(kept) & undug).size());
+        const Hexes well_spots = hexes_completing(kept, undug) & empty_;
+        const Hexes reach = frontier(tribe, empty_);
+        const Hexes fertile = when(to_place > 0, reach & hexes_with(now.surplus));
+        words[0] = kept;
+        words[1] = tribe.huts & ~kept;
+        words[2] = tribe.ziggurats;
+        words[3] = well_spots;
+        words[4] =
+            Fields().bits(tribe.hand, FirstVisit).one_hot(turns_[seat], MaxSeats).level(stage, 3);
+
+        const int harvest_points = unpaid ? hut_points(kept) : 0;
+        words[7] = Fields()
+                       .level(count(kept & TigrisHexes), 4)
+                       .level(count(kept & EuphratesHexes), 4)
+                       .level(count(kept & InsideHexes), 4)
+                       .level(count(kept & OutsideHexes), 6)
+                       .level(count(kept & land_), 2)
+                       .level(unpaid ? wells : 0, 4)
+                       .level(count(well_spots), 4)
+                       .level(count(well_spots & fertile), 2)
+                       .level(count(fertile & TigrisHexes), 2)
+                       .level(count(fertile & EuphratesHexes), 2)
+                       .level(count(fertile & InsideHexes), 2)
+                       .level(count(fertile & OutsideHexes), 3)
+                       .flag((reach & TigrisHexes) == 0)
+                       .flag((reach & EuphratesHexes) == 0)
+                       .level(std::max(0, 5 - count(reach)), 5)
+                       .level(std::max(0, 6 - HutsPerTribe + count(kept) + count(tribe.chairs)), 6)
+                       .level(harvest_points, 12);
+
+        const int camels = std::min(MaxCamels, tribe.camels + (unpaid ? camel_income(kept) : 0));
+        const int scorings =
+            state_.phase == Phase::Ended ? 0 : NumRounds - state_.round + (unpaid ? 2 : 1);
+        const int ziggurat_points = state_.levels(tribe.ziggurats) * scorings;
+        words[8] = Fields()
+                       .level(stage == Done ? 0 : camels, MaxCamels)
+                       .level(stage == ToSpend ? 0 : tribe.camels, MaxCamels)
+                       .level(std::max(0, count(tribe.ziggurats) - 1), 3)
+                       .level(count(tribe.ziggurats & state_.second_levels), 4)
+                       .level(count(tribe.ziggurats & state_.third_levels), 4)
+                       .level(ziggurat_points / 3, 16)
+                       .level(offering_points(tribe), 16);
+
+        const int court = court_points(tribe, prizes_[ranks_[seat]]);
+        int rival = 0;
+        for (Seat other = 0; other < Players; ++other)
+            rival = std::max(rival, other == seat ? 0 : influence(state_.tribes[other].chairs));
+        const int margin = influence(tribe.chairs) - rival;
+        words[9] = Fields()
+                       .level(count(tribe.chairs & ChairsAt[High]), 3)
+                       .level(count(tribe.chairs & ChairsAt[Middle]), 4)
+                       .level(count(tribe.chairs & ChairsAt[Low]), 6)
+                       .level(influence(tribe.chairs), 10)
+                       .bits(when(tribe.chairs != 0, bit(ranks_[seat])), MaxSeats)
+                       .level(std::max(0, margin), 7)
+                       .level(std::max(0, -margin), 7)
+                       .level(court, 16)
+                       .level(tribe.offering, MaxOffering);
+
+        return harvest_points + (unpaid ? wells * well_points(state_.round) : 0) + ziggurat_points +
+               offering_points(tribe) + court;
+    }
+
+    const State& state_;
+    Hexes empty_;
+    Hexes land_;
+    int wells_left_;
+    PerSeat<int> prizes_;
+    PerSeat<int> ranks_;
+    PerSeat<int> turns_{};
+};
+
+}  // namespace
+
+int Assyria::feature_words() const { return SharedWords + WordsPerTribe * players_ + players_ - 1; }
+
+[[gnu::flatten]] void Assyria::features(const State& state, Seat seat,
+                                        std::span<Word> words) const {
+    assert(std::ssize(words) >= feature_words());
+    switch (players_) {
+        case 2: return Encoder<2>(state, influence_).write(seat, words.data());
+        case 3: return Encoder<3>(state, influence_).write(seat, words.data());
+        default: return Encoder<4>(state, influence_).write(seat, words.data());
+    }
+}
+
+}  // namespace nomads::assyria

@@ -1,0 +1,289 @@
+// What holds in every position. Each complaint starts with the field of the table that is at fault.
+// Play relies on all of this, and on nothing more.
+#include "core/error.h"
+#include "games/assyria/assyria.h"
+#include "games/assyria/notation.h"
+#include "games/assyria/rules.h"
+#include "games/assyria/spending.h"
+
+namespace nomads::assyria {
+namespace {
+
+// Names the first of the hexes that break a rule, if any do.
+template <class... Parts>
+void forbid(Hexes wrong, std::string_view field, const Parts&... rule) {
+    if (wrong != 0) fail(field, ": ", Map[lowest(wrong)].name, " ", rule...);
+}
+
+class Inspector {
+  public:
+    Inspector(const State& state, int players) : state_(state), players_(players) {}
+
+    void check() const {
+        check_clock();
+        check_expansions();
+        Hexes occupied = 0;
+        for (Seat seat = 0; seat < players_; ++seat) check_pieces(seat, occupied);
+        check_wells();
+        check_reign();
+        check_cards();
+        check_rows();
+        check_market();
+        if (state_.round == 1 && state_.phase <= Phase::Harvest) check_set_up();
+        if (state_.actor >= 0) check_turn();
+        check_spent_fields();
+    }
+
+  private:
+    bool in(Phase phase) const { return state_.phase == phase; }
+    int round() const { return state_.round; }
+    static std::string field(Seat seat, std::string_view key) {
+        return "tribes[" + std::to_string(seat) + "]." + std::string(key);
+    }
+
+    void check_clock() const {
+        require(round() >= 1 && round() <= NumRounds, "round: there are 8 rounds");
+        require(round() == 1 || !(in(Phase::Start) || in(Phase::Deal) || in(Phase::Draft)),
+                "phase: the set-up belongs to round 1");
+        require(round() > 1 || !in(Phase::Reveal), "phase: no expansion card is turned in round 1");
+        require(round() == NumRounds || !in(Phase::Ended), "phase: the game ends after round 8");
+        Word seats = 0;
+        for (int turn = 0; turn < players_; ++turn) seats |= bit(state_.order[turn]);
+        require(seats == first(players_), "order: each seat comes once");
+        require(state_.actor < 0 || state_.actor == state_.order[state_.turn],
+                "player: it is another seat's turn");
+    }
+
+    void check_expansions() const {
+        const int pending = in(Phase::Reveal) ? 1 : 0;
+        const int turned = rounds_into_reign(round()) + 1 - pending;
+        for (int i = 0; i < std::ssize(state_.expansions); ++i)
+            require((state_.expansions[i] != 0) == (i < turned), "expansion: by now in round ",
+                    round(), " this reign has turned ", turned, turned == 1 ? " card" : " cards",
+                    "; list them with the latest last");
+        require(reign_of(round()) > 0 || state_.expansions[0] == FirstExpansion,
+                "expansion: the card of round 1 is a 4");
+        const int size = count(ExpansionDeck) + 1 - round() + pending;
+        require(count(state_.expansion_deck) == size, "expansion_deck: by now in round ", round(),
+                " it holds ", size, ", not ", count(state_.expansion_deck));
+    }
+
+    void check_pieces(Seat seat, Hexes& occupied) const {
+        const Tribe& tribe = state_.tribes[seat];
+        const std::string huts = field(seat, "huts");
+        const std::string ziggurats = field(seat, "ziggurats");
+        const auto place = [&](Hexes pieces, std::string_view key) {
+            forbid(pieces & ~HexesInPlay[players_], key, "is not in play with ", players_,
+                   " players");
+            forbid(pieces & occupied, key, "is taken, and a hex holds one piece");
+            occupied |= pieces;
+        };
+        place(tribe.ziggurats, ziggurats);
+        place(tribe.huts, huts);
+        require(tribe.stock() >= 0, huts,
+                ": a tribe has 10 huts, counting those with the dignitaries");
+        require(count(tribe.ziggurats) <= ZigguratsPerTribe, ziggurats,
+                ": a tribe has 4 ziggurats");
+        forbid(tribe.ziggurats & Rivers, ziggurats, "is on a river, where no ziggurat can stand");
+        forbid(tribe.ziggurats & ~building_land(state_), ziggurats,
+               "touches a well, which no ziggurat can");
+        const bool started =
+            round() > 1 || state_.phase > Phase::Start || (in(Phase::Start) && seat < state_.turn);
+        require(started || tribe.ziggurats == 0, ziggurats, ": this tribe has not yet started");
+        if (started && (tribe.ziggurats & StartingHexes[players_]) == 0) {
+            Names starts;
+            for (const int hex : members(StartingHexes[players_]))
+                starts.push_back(hex_names()[hex]);
+            fail(ziggurats, ": a tribe's first ziggurat stands on one of ", joined(starts));
+        }
+        const int tallest = state_.phase >= Phase::Spend ? round() + 1 : round();
+        for (const int hex : members(tribe.ziggurats))
+            require(state_.levels(bit(hex)) <= tallest, ziggurats, ": ", Map[hex].name,
+                    " is too high, as a ziggurat gains one level a round");
+        require(tribe.camels <= MaxCamels, "camels: a tribe keeps at most 10");
+        require(tribe.offering <= MaxOffering, "tribes: the offering track ends at 7");
+    }
+
+    void check_wells() const {
+        forbid(hexes_around(state_.wells) & ~HexesInPlay[players_], "wells", "is not in play with ",
+               players_, " players");
+        require(wells_left(state_, players_) >= 0, "wells: there are only ",
+                WellsPerPlayer * players_, " with ", players_, " players");
+    }
+
+    // The flood clears the rivers, the chairs and the offerings, and they refill only so fast.
+    void check_reign() const {
+        const bool ended = in(Phase::Ended);
+        const int spendings = ended ? 0 : rounds_into_reign(round()) + (in(Phase::Spend) ? 1 : 0);
+        const bool flooded =
+            ended || (round() > 1 && spendings == 0 && state_.phase <= Phase::Harvest);
+        int seated = 0;
+        for (Seat seat = 0; seat < players_; ++seat) {
+            const Tribe& tribe = state_.tribes[seat];
+            if (flooded)
+                forbid(tribe.huts & Rivers, field(seat, "huts"),
+                       "is on a river, which the flood has just cleared");
+            if (tribe.offering > MaxOfferPerRound * spendings)
+                fail(field(seat, "offering"),
+                     ": the track starts each reign at 0, and gains at most 3 a round");
+            seated += count(tribe.chairs);
+        }
+        const Chairs taken = state_.chairs_taken(players_);
+        require(spendings > 0 || taken == 0, "dignitaries: nobody has spent camels in this reign");
+        require(count(taken) == seated, "dignitaries: a seat holds one hut");
+        for (const Chairs chairs : ChairsAt)
+            require((taken & chairs) == first(count(taken & chairs)) << lowest(chairs),
+                    "dignitaries: a hut takes the first free seat");
+    }
+
+    void check_cards() const {
+        std::array<int, NumKinds> copies{};
+        const auto tally = [&](Cards pile, Cards allowed) {
+            require((pile & ~allowed) == 0 && merged(0, pile) == pile,
+                    "a pile of cards is corrupt");
+            for (const int place : members(pile)) ++copies[Faces[place].kind];
+        };
+        for (const Cards pile : {state_.deck, state_.discard, state_.spare}) tally(pile, FoodDeck);
+        for (const Tribe& tribe : state_.tribes) tally(tribe.hand, AllCards);
+        for (const Row& row : state_.market)
+            for (const Place place : row) tally(CardAt[place], FoodDeck);
+        for (int kind = 0; kind < NumFoodKinds; ++kind)
+            require(copies[kind] == copies_of(kind), "the game has ", copies_of(kind),
+                    " copies of ", card_names()[kind], ", not ", copies[kind]);
+    }
+
+    // Sowing fills the places in order, and only a harvest makes gaps.
+    void check_rows() const {
+        const Word untaken = free_columns(state_, players_);
+        bool stopped = false;
+        for (int row = 0; row < 2; ++row) {
+            int rank = 0;
+            for (int column = 0; column <= players_; ++column) {
+                const Cards card = CardAt[state_.market[row][column]];
+                if (card == 0) {
+                    stopped = stopped || has(untaken, column);
+                    continue;
+                }
+                require(has(untaken, column), "market[", row, "]: column ", column + 1,
+                        " is taken, so write \"-\" for its cards");
+                require(!stopped, "market[", row,
+                        "]: the first row is filled before the second, each from the left, with ",
+                        players_ + 1, " cards");
+                require(
+                    face_of(card).rank >= rank, "market[", row,
+                    "]: a row is ordered by size, with the smallest on the left and wilds last");
+                rank = face_of(card).rank;
+            }
+        }
+        if (in(Phase::Sow))
+            require(stopped && state_.deck != 0, "phase: there is no card left to sow");
+        else if (in(Phase::Reveal) || state_.phase > Phase::Harvest)
+            require(state_.cards_in_rows() == 0,
+                    "market: it is sown after the expansion card is turned");
+        else
+            require(!stopped || (state_.deck | state_.discard) == 0,
+                    "market: the harvest needs two rows of ", players_ + 1,
+                    " cards, unless the deck and the discards have run out; later in the round, "
+                    "give the phase");
+    }
+
+    void check_market() const {
+        const int spare = count(state_.spare);
+        if (in(Phase::Deal))
+            require(spare < players_, "draft: all its cards are drawn, so the phase is draft");
+        else if (in(Phase::Draft))
+            require(spare == state_.turn + 1,
+                    "draft: it holds a card for each seat yet to choose, and the last seat chooses "
+                    "first");
+        else if (state_.phase > Phase::Harvest && !in(Phase::Ended))
+            require(spare + static_cast<int>(state_.spending.bought) <= 2,
+                    "market: the harvest leaves one column, so at most 2 cards, less those bought");
+        else
+            require(spare == 0, "market: what was left of it is discarded at the end of the round");
+
+        const int harvested = in(Phase::Harvest) ? state_.turn : 0;
+        for (int turn = 0; turn < players_; ++turn)
+            require((state_.tribes[state_.order[turn]].column != 0) == (turn < harvested),
+                    "player: the harvest goes in turn order, so \"columns\" needs one entry for "
+                    "each seat before this one in \"order\"");
+        require(count(free_columns(state_, players_)) == players_ + 1 - harvested,
+                "columns: a column is taken only once");
+    }
+
+    void check_set_up() const {
+        require(!state_.wells.any(), "wells: none is dug before the first harvest");
+        require(state_.discard == 0, "discard: it is empty until the first harvest is over");
+        for (Seat seat = 0; seat < players_; ++seat) {
+            const Tribe& tribe = state_.tribes[seat];
+            require(state_.order[seat] == seat, "order: the game starts in seat order");
+            require(tribe.huts == 0, field(seat, "huts"),
+                    ": none is placed before the first harvest; give the round or the phase");
+            require(!several(tribe.ziggurats), field(seat, "ziggurats"),
+                    ": a tribe starts with one");
+            require(tribe.score == 0, "scores: nobody scores before the first harvest");
+            require(tribe.camels == 0, "camels: nobody has any before the first harvest");
+            const bool drafted = in(Phase::Harvest) || (in(Phase::Draft) && seat > state_.turn);
+            const int cards = (drafted ? 1 : 0) + (tribe.column != 0 ? 2 : 0);
+            require((tribe.hand & Card[Plow]) != 0 && count(tribe.hand & FoodDeck) == cards,
+                    field(seat, "hand"), ": at this point of round 1 it holds the plow and ", cards,
+                    " of the food cards");
+        }
+    }
+
+    // The mover must have a move, since a step with none is skipped.
+    void check_turn() const {
+        const Tribe& tribe = state_.mover();
+        const Seat seat = state_.actor;
+        const int left = state_.left;
+        const auto needs = [&](Phase phase, auto possible, std::string_view lack) {
+            require(!in(phase) || possible(), "phase: seat ", seat, " ", lack,
+                    ", so this step is skipped");
+        };
+        forbid(state_.hungry & ~tribe.huts, "hungry", "is not a hut of seat ", seat);
+        forbid(state_.spending.raised & ~tribe.ziggurats, "raised", "is not a ziggurat of seat ",
+               seat);
+        require(state_.spending.offered <= tribe.offering, "offered: the offering track of seat ",
+                seat, " is lower than that");
+        needs(
+            Phase::Expand,
+            [&] { return left > 0 && frontier(tribe, empty_hexes(state_, players_)) != 0; },
+            "can place no hut");
+        needs(
+            Phase::Supply, [&] { return usable_cards(tribe.hand, state_.hungry) != 0; },
+            "can feed no hungry hut");
+        needs(
+            Phase::Wells, [&] { return can_dig(state_, tribe.huts, players_); }, "can dig no well");
+        needs(
+            Phase::Spend, [&] { return purchases(state_, players_).any(); }, "can buy nothing");
+        if (in(Phase::Expand))
+            require(left <= huts_to_place(tribe, state_.expansion()),
+                    "to_place: that is more than the expansion card or the stock allows");
+        if (in(Phase::Feed)) {
+            require(left == 1 || state_.feeding != AnyFood,
+                    "to_feed: a wild or the plow feeds one hut");
+            require(left > 0 && left < count(state_.hungry & FoodHexes[state_.feeding]),
+                    "feeding: huts are picked only when more are hungry than the card can feed");
+        }
+    }
+
+    void check_spent_fields() const {
+        const bool counting =
+            in(Phase::Sow) || in(Phase::Deal) || in(Phase::Expand) || in(Phase::Feed);
+        const Spending& spending = state_.spending;
+        require(
+            (state_.left != 0) == counting &&
+                (state_.hungry != 0) == (in(Phase::Supply) || in(Phase::Feed)) &&
+                (in(Phase::Feed) || state_.feeding == Food{}) &&
+                (in(Phase::Spend) || (spending.raised | spending.offered | spending.bought) == 0),
+            "phase: progress is left over from another phase");
+    }
+
+    const State& state_;
+    int players_;
+};
+
+}  // namespace
+
+void Assyria::check(const State& state) const { Inspector(state, players_).check(); }
+
+}  // namespace nomads::assyria
