@@ -1,0 +1,299 @@
+// The rules that every position obeys. Whatever passes these checks can be played to its end.
+#include "core/error.h"
+#include "games/origin/memory.h"
+#include "games/origin/referee.h"
+
+namespace nomads::origin {
+namespace {
+
+// Counts pieces out of the box, so that none is in two places.
+class Tally {
+  public:
+    Tally(const Stock& stock, std::string_view sort)
+        : stock_(stock), sort_(sort), left_(stock.all) {}
+
+    void take(int kind) {
+        require(has(left_, kind), "the ", sort_, " ", stock_.names[kind], " is in too many places");
+        left_ = stock_.without(left_, kind);
+    }
+    void take_all(Pile pile) {
+        require((pile & ~stock_.all) == 0 && stock_.plus(0, pile) == pile, "a pile of ", sort_,
+                "s is corrupt");
+        for (const int piece : members(pile)) take(stock_.kind_of[piece]);
+    }
+    Pile left() const { return left_; }
+
+  private:
+    const Stock& stock_;
+    std::string_view sort_;
+    Pile left_;
+};
+
+void check_board(const Setup& setup, const Public& position) {
+    const Map& map = setup.map;
+    Regions settled = bit(map.start);
+    Board board = bare_table(setup).board;
+    for (Seat seat = 0; seat < setup.players; ++seat) {
+        const Regions villages = position.tribes[seat].villages;
+        require(count(villages) <= Villages, "pawns: seat ", seat, " has ", count(villages),
+                " villages, but a player has only ", Villages);
+        require((villages & (settled | ~map.all)) == 0, "pawns: a region holds one pawn at most");
+        settled |= villages;
+        for (const Region region : members(villages))
+            board.bring_in(position.board.pawn[region], region);
+        for (const int strait : members(position.unclaimed))
+            require((map.shores[strait] & ~villages) != 0, "straits: seat ", seat,
+                    " has villages on both sides of ", map.strait_names[strait],
+                    ", so it has been claimed");
+    }
+    require(same_bytes(board, position.board), "pawns: the board disagrees with the villages");
+}
+
+void check_tokens(const Setup& setup, const Public& position) {
+    Tally hunting(setup.hunting_tokens, "hunting token");
+    Tally straits(setup.strait_tokens, "strait token");
+    for (const Region region : members(position.prey))
+        hunting.take(position.hunting_token[setup.map.green_rank[region]]);
+    Word placed = position.unclaimed;
+    for (const Tribe& tribe : position.tribes) {
+        hunting.take_all(tribe.hunted);
+        require((placed & tribe.straits) == 0, "straits: a strait has one owner at most");
+        placed |= tribe.straits;
+    }
+    for (const int strait : members(placed)) straits.take(position.strait_token[strait]);
+
+    const Regions green = setup.map.coloured[Green];
+    const int turned = count(setup.hunting_tokens.all) - count(hunting.left());
+    if (position.phase == Phase::Token)
+        require(turned < count(green) && placed == 0 &&
+                    position.prey == (green & first(nth(green, turned))),
+                "tokens: the green regions get their tokens first, in order");
+    else
+        require(turned == count(green), "tokens: each of the ", count(green),
+                " green regions had a token, but the tokens on the map and hunted come to ",
+                turned);
+
+    const Word missing = first(setup.map.straits()) & ~placed;
+    if (position.phase == Phase::Strait)
+        require(missing != 0 && placed == first(count(placed)),
+                "straits: the straits get their tokens in order");
+    else if (position.phase != Phase::Token && missing != 0)
+        fail("straits: ", setup.map.strait_names[lowest(missing)], " has no token");
+}
+
+void check_tiles(const Setup& setup, const Public& position) {
+    Tally tiles(setup.tiles, "tile");
+    for (int area = 0; area < Areas; ++area) {
+        require(count(position.display[area]) <= setup.tiles.display[area], "display: the ",
+                area_names()[area], " area holds ", +setup.tiles.display[area], " tiles at most");
+        tiles.take_all(position.display[area]);
+    }
+    for (Seat seat = 0; seat < setup.players; ++seat) {
+        const Tribe& tribe = position.tribes[seat];
+        tiles.take_all(tribe.tiles);
+        for (int level = 2; level <= Levels; ++level)
+            require(tribe.per_level[level - 1] <= tribe.per_level[level - 2], "tribes[", seat,
+                    "].tiles: each tile of level ", level, " needs its own tile of level ",
+                    level - 1);
+    }
+    require(tiles.left() == position.bag, "the bag must hold all the other tiles");
+}
+
+void check_public_cards(const Setup& setup, const Public& position) {
+    const Cards& cards = setup.cards;
+    Tally tally(cards, "card");
+    tally.take_all(position.unplayed);
+    for (Seat seat = 0; seat < setup.players; ++seat) {
+        const Tribe& tribe = position.tribes[seat];
+        tally.take_all(tribe.shown);
+        require((tribe.shown & cards.deck[Orange] & ~cards.firsts) == 0, "tribes[", seat,
+                "].permanents: a player cannot play two of the same name");
+        const bool discarding = position.phase == Phase::Discard && seat == position.mover;
+        require(!discarding || tribe.held[Purple] == tribe.objective_limit() + 1,
+                "phase: only a player with one objective too many discards");
+        require(discarding || tribe.held[Purple] <= tribe.objective_limit(), "tribes[", seat,
+                "].hand: this player may hold ", tribe.objective_limit(), " objectives at most");
+    }
+    require((tally.left() & ~cards.deck[Yellow]) == 0, "only yellow cards leave the game");
+    for (int deck = 0; deck < Decks; ++deck) {
+        int hidden = position.deck_size[deck];
+        for (Seat seat = 0; seat < setup.players; ++seat)
+            hidden += position.hidden_cards(seat, deck);
+        require(hidden == count(position.unplayed & cards.deck[deck]), "the ", deck_names()[deck],
+                " cards do not add up");
+    }
+}
+
+void check_set_up(const Setup& setup, const Public& position) {
+    const Phase phase = position.phase;
+    const bool dealing = phase == Phase::DrawToKeep || phase == Phase::Keep;
+    require(dealing ? setup.starting_objective && position.progress.deck == Purple
+                    : phase >= Phase::Reveal && phase != Phase::Over && position.mover == 0,
+            "phase: there is no such step in the set-up, which is turn 0");
+    bool untouched = position.unplayed == setup.cards.all && position.turns_left == 0 &&
+                     (phase < Phase::Token || position.on_display() == 0);
+    for (Seat seat = 0; seat < setup.players; ++seat) {
+        Tribe tribe = bare_table(setup).tribes[seat];
+        tribe.held[Purple] = seat < position.mover ? 1 : 0;
+        untouched = untouched && same_bytes(tribe, position.tribes[seat]);
+    }
+    const Progress draw = {.deck = position.progress.deck, .drawn = position.progress.drawn};
+    require(untouched && position.progress == draw,
+            "turn: nothing is placed or played during the set-up, which is turn 0");
+}
+
+void check_clock(const Setup& setup, const Public& position) {
+    require(position.mover == (position.turn - 1) % setup.players, "player: turn ", +position.turn,
+            " belongs to seat ", (position.turn - 1) % setup.players);
+    require(position.turns_left <= setup.players &&
+                (position.phase != Phase::Over || position.turns_left == 0),
+            "turns_left: each player has one more turn once the end is triggered");
+    const int ending = position.phase == Phase::Over ? 1
+                       : position.turns_left > 0     ? position.turns_left
+                                                     : setup.players + 1;
+    require(position.turn + ending - 1 <= setup.players * setup.max_turns, "turn: a player has ",
+            setup.max_turns, " turns at most");
+}
+
+void check_progress(const Setup& setup, const Public& position) {
+    const Phase phase = position.phase;
+    const Progress& progress = position.progress;
+    const Tribe& mover = position.tribes[position.mover];
+    if (phase >= Phase::Reveal)
+        return require(progress == Progress{}, "phase: nothing of a turn lasts into this step");
+
+    const bool drawing = is_drawing(phase);
+    const bool choosing = phase == Phase::Keep || phase == Phase::DrawToKeep;
+    require(drawing || progress.deck == Colour{}, "deck: no card is being drawn");
+    require(choosing || progress.drawn == 0, "drawn: no cards await a keep");
+    const int left = position.deck_size[progress.deck];
+    if (phase == Phase::Keep)
+        require(progress.drawn > 0 &&
+                    progress.drawn == std::min(mover.cards_to_choose_from(), progress.drawn + left),
+                "drawn: this player draws ", mover.cards_to_choose_from(),
+                " cards, or all that the deck holds");
+    else if (drawing)
+        require(left > 0 && progress.drawn < mover.cards_to_choose_from(),
+                "phase: there is no card left to draw");
+    if (position.turn == 0) return;
+
+    const bool by_yellow = phase == Phase::Invention || phase == Phase::Raid;
+    const bool by_purple =
+        phase == Phase::Draw && progress.deck == Purple && has(progress.played, Purple);
+    require(progress.interrupted ? by_yellow || by_purple : !by_yellow,
+            "interrupted: only an invention, a raid or an objective's draw interrupts a step");
+    require(has(progress.played, Yellow) || (!by_yellow && progress.boost == Boost::None),
+            "played: a yellow card is in force, so yellow has been played");
+
+    if (progress.arrival == NoRegion)
+        require(phase == Phase::Action || progress.interrupted,
+                "region: a reward needs the region where the pawn arrived");
+    else
+        require(phase != Phase::Action && has(mover.villages, progress.arrival),
+                "region: a reward is for a region where the mover's pawn has just arrived");
+
+    const Choices choices(setup, position);
+    if (phase == Phase::SecondTile)
+        require(choices.reward_colour() == Brown, "phase: only a brown region gives a second tile");
+    if (phase == Phase::SecondTile || by_yellow)
+        require(any(choices.tiles()), "phase: there is no tile to take");
+    if (drawing && !progress.interrupted)
+        require(choices.reward_colour() == progress.deck,
+                "deck: a reward is of its region's colour");
+}
+
+void check_display_filled(const Setup& setup, const Public& position) {
+    const Word unfilled = position.bag != 0 ? short_areas(setup, position) : 0;
+    if (position.phase == Phase::Reveal)
+        require(unfilled != 0, "phase: there is no tile to reveal");
+    const bool turn_begins = position.phase == Phase::Action && position.progress.played == 0;
+    if (unfilled != 0 && (turn_begins || (position.turn == 0 && position.phase < Phase::Reveal)))
+        fail("display: the ", area_names()[lowest(unfilled)], " area is filled to ",
+             +setup.tiles.display[lowest(unfilled)], " tiles before a turn, while the bag has any");
+}
+
+void check_secrets(const Setup& setup, const View& view) {
+    const Cards& cards = setup.cards;
+    const Public& position = view.position;
+    const Secrets& secrets = view.secrets;
+    const std::string where = "memory." + seat_names()[view.seat] + ": ";
+    Tally tally(cards, "card");
+    tally.take_all(cards.minus(cards.all, position.unplayed));
+    tally.take_all(secrets.hand);
+    tally.take_all(secrets.drawn);
+    require(count(secrets.drawn) == (view.seat == position.mover ? position.progress.drawn : 0) &&
+                (secrets.drawn & ~cards.deck[position.progress.deck]) == 0,
+            "drawn: the cards come from one deck, and are the mover's");
+
+    for (int deck = 0; deck < Decks; ++deck) {
+        require(count(secrets.hand & cards.deck[deck]) == position.tribes[view.seat].held[deck],
+                "tribes[", view.seat, "].hand: the cards do not match their public count");
+        Pile previous = tally.left();
+        for (const Seat other : dealing_order(setup, secrets, deck)) {
+            const Pile ruled_out = secrets.ruled_out[other] & cards.deck[deck];
+            if (ruled_out == 0) continue;
+            const int held = position.tribes[other].held[deck];
+            require(other != view.seat && held > 0 && held == position.hidden_cards(other, deck),
+                    where, "only an opponent who holds ", deck_names()[deck],
+                    " cards, and is not drawing them, can have one ruled out");
+            require((ruled_out & ~tally.left()) == 0, where,
+                    "a card that was put back cannot be in this hand or played");
+            require((ruled_out & ~previous) == 0, where, "what is ruled out for seat ", other,
+                    " is also ruled out for whoever drew longer ago");
+            previous = ruled_out;
+        }
+    }
+    require(can_be_dealt(setup, view), where, "too few cards are left for the other hands");
+}
+
+// The true hands must be one of the deals that the seat thinks possible.
+void check_memory_is_true(const Setup& setup, const State& state, Seat seat) {
+    const Cards& cards = setup.cards;
+    const Secrets& secrets = state.secrets[seat];
+    for (int deck = 0; deck < Decks; ++deck) {
+        Pile elsewhere = unseen(cards, state.position, secrets);
+        for (const Seat other : dealing_order(setup, secrets, deck)) {
+            if (other == seat) continue;
+            elsewhere = cards.minus(elsewhere, state.secrets[other].hand);
+            require((secrets.ruled_out[other] & cards.deck[deck] & ~elsewhere) == 0, "memory.p",
+                    seat, ": seat ", other, " holds a card that is ruled out");
+        }
+    }
+}
+
+}  // namespace
+
+void check_position(const Setup& setup, const Public& position) {
+    position.turn == 0 ? check_set_up(setup, position) : check_clock(setup, position);
+    require(
+        position.turn == 0 || (position.phase != Phase::Token && position.phase != Phase::Strait),
+        "phase: tokens are placed in the set-up, which is turn 0");
+    check_board(setup, position);
+    check_tokens(setup, position);
+    check_tiles(setup, position);
+    check_public_cards(setup, position);
+    check_progress(setup, position);
+    check_display_filled(setup, position);
+}
+
+void check_view(const Setup& setup, const View& view) {
+    check_position(setup, view.position);
+    check_secrets(setup, view);
+}
+
+void check_state(const Setup& setup, const State& state) {
+    check_position(setup, state.position);
+    Tally tally(setup.cards, "card");
+    tally.take_all(setup.cards.minus(setup.cards.all, state.position.unplayed));
+    for (const Secrets& secrets : state.secrets) {
+        tally.take_all(secrets.hand);
+        tally.take_all(secrets.drawn);
+    }
+    require(tally.left() == state.decks, "the decks must hold all the other cards");
+    for (Seat seat = 0; seat < setup.players; ++seat) {
+        check_secrets(setup, {state.position, state.secrets[seat], seat});
+        check_memory_is_true(setup, state, seat);
+    }
+}
+
+}  // namespace nomads::origin

@@ -1,0 +1,108 @@
+#include "games/origin/notation.h"
+
+#include "core/error.h"
+
+namespace nomads::origin {
+namespace {
+
+// The unseen steps share their words with the seen ones.
+const Names& verb_names() {
+    static const Names Words = words_of(
+        "pass hunt cards tile raid evolve migrate swap play keep discard deal reveal token strait "
+        "deal keep discard");
+    return Words;
+}
+
+}  // namespace
+
+const Names& colour_names() {
+    static const Names Words = {"yellow", "orange", "purple", "brown", "green"};
+    return Words;
+}
+
+const Names& pawn_names() {
+    static const Names Words = [] {
+        static constexpr std::array Skins = {"white", "black", "tan"};
+        Names names;
+        for (const Traits& traits : TraitsOf)
+            names.push_back(concat(Skins[traits.colour], traits.height + 1, traits.strength + 1));
+        return names;
+    }();
+    return Words;
+}
+
+const Names& seat_names() {
+    static const Names Words = {"p0", "p1", "p2", "p3"};
+    return Words;
+}
+
+Notation::Notation(const Components& box) {
+    const Operand region = {"region", box.map.names};
+    const Operand tile = {"tile", box.tiles.names};
+    const Operand card = {"card", box.cards.names};
+    const int skipped = box.cards.first_objective();
+    const Operand objective = {"objective", {card.names.begin() + skipped, card.names.end()}};
+    const Operand unseen = {"card", {"?"}};
+
+    for (const Verb verb : {Verb::Pass, Verb::Hunt, Verb::Cards}) define(verb, {});
+    define(Verb::Tile, {{"area", {area_names().begin(), area_names().end()}}, tile});
+    define(Verb::Raid, {{"seat", seat_names()}, tile});
+    define(Verb::Evolve, {{"pawn", pawn_names()}, region});
+    define(Verb::Migrate, {region, region});
+    define(Verb::Swap, {region, region});
+    define(Verb::Play, {card});
+    define(Verb::Keep, {card});
+    define(Verb::Discard, {objective}, skipped);
+    define(Verb::Deal, {card});
+    define(Verb::Reveal, {tile});
+    define(Verb::Token, {{"hunting token", box.hunting_tokens.names}});
+    define(Verb::Strait, {{"strait token", box.strait_tokens.names}});
+    for (const Verb verb : {Verb::UnseenDeal, Verb::UnseenKeep, Verb::UnseenDiscard})
+        define(verb, {unseen});
+}
+
+// The names of the last operand stand for the values of Step::what from `skipped` on.
+void Notation::define(Verb verb, std::vector<Operand> operands, int skipped) {
+    const auto values = [](const Operand& operand) {
+        return static_cast<int>(operand.names.size());
+    };
+    const int sources = operands.size() == 2 ? values(operands.front()) : 1;
+    const int stride = operands.empty() ? 1 : values(operands.back());
+    forms_[static_cast<int>(verb)] = {size(), size() - skipped, stride};
+    for (int source = 0; source < sources; ++source)
+        for (int what = 0; what < stride; ++what) steps_.emplace_back(verb, source, skipped + what);
+    operands_[static_cast<int>(verb)] = std::move(operands);
+}
+
+std::string Notation::name(Move move) const {
+    const Verb verb = step(move).verb;
+    const std::vector<Operand>& operands = operands_[static_cast<int>(verb)];
+    const int rank = move.id - first_id(verb);
+    std::string text = verb_names()[static_cast<int>(verb)];
+    if (operands.size() == 2) text += " " + operands.front().names[rank / form(verb).stride];
+    if (!operands.empty()) text += " " + operands.back().names[rank % form(verb).stride];
+    return text;
+}
+
+Move Notation::parse(const Names& words) const {
+    const std::span<const std::string> all_verbs = verb_names();
+    const int seen_verbs = static_cast<int>(Verb::UnseenDeal);
+    int verb = index_of("move", words.front(), all_verbs.first(seen_verbs));
+    if (words.size() == 2 && words.back() == "?")
+        for (int unseen = seen_verbs; unseen < Verbs; ++unseen)
+            if (all_verbs[unseen] == words.front()) verb = unseen;
+
+    const std::vector<Operand>& operands = operands_[verb];
+    if (words.size() != operands.size() + 1) {
+        std::string pattern = words.front();
+        for (const Operand& operand : operands) pattern += concat(" <", operand.kind, ">");
+        fail("this move is written \"", pattern, "\"");
+    }
+    int rank = 0;
+    for (std::size_t i = 0; i < operands.size(); ++i)
+        rank = rank * forms_[verb].stride +
+               index_of(operands[i].kind, words[i + 1], operands[i].names);
+    return Move(forms_[verb].first_id + rank);
+}
+
+}  // namespace nomads::origin
