@@ -56,7 +56,7 @@ void Assyria::legal_moves(const State& state, MoveList<Assyria>& moves) const {
         for (const int option : members(options)) moves.push_back(move_of(option));
     };
     if (state.phase != Phase::Spend) return with_options(state, players_, list);
-    const Purchases open = purchases(state, players_);
+    const Purchases open = purchases(state, state.mover(), players_);
     list(open.buildings, Build);
     list(open.extensions, Extend);
     list(open.goods | Nothing, [](int good) { return TermsOf[good].move; });
@@ -84,14 +84,7 @@ Move Assyria::sample_move(const State& state, Rng& rng) const {
         return with_options(state, players_, [&](Word options, auto move_of) {
             return move_of(rng.one_of(options));
         });
-
-    const Purchases open = purchases(state, players_);
-    const Hexes sites = open.buildings | open.extensions;
-    const Goods goods = open.goods | Nothing;
-    const int pick = rng.below(count(goods) + count(sites));
-    if (pick < count(goods)) return TermsOf[nth(goods, pick)].move;
-    const int site = nth(sites, pick - count(goods));
-    return has(open.buildings, site) ? Build(site) : Extend(site);
+    return random_purchase(purchases(state, state.mover(), players_), rng);
 }
 
 }  // namespace nomads::assyria

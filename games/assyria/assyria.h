@@ -38,6 +38,7 @@ class Assyria {
     static int deck(const State& state) { return state.phase == Phase::Reveal ? 1 : 0; }
     Move sample_move(const State& state, Rng& rng) const;
     void play(State& state, Move move) const;
+    int playout(State& state, Rng& rng) const;
 
     void check(const State& state) const;
     Table table(const State& state) const;

@@ -46,7 +46,7 @@ constexpr Cards cards_of(int food) {
     return (first(BitsPerFood) << (food * BitsPerFood)) & AllCards;
 }
 
-// `card` is one of Card, or 0 for none.
+// `card` is one of Card, or 0 for none. with() also takes a later copy, if the earlier are there.
 constexpr Cards with(Cards pile, Cards card) { return pile | (pile + card); }
 constexpr Cards without(Cards pile, Cards card) { return pile & ~(((pile + card) & ~pile) >> 1); }
 
@@ -71,17 +71,11 @@ inline constexpr auto Faces = [] {
 
 constexpr Face face_of(Cards card) { return Faces[lowest(card)]; }
 
-// Both piles as one.
-constexpr Cards merged(Cards pile, Cards more) {
-    for (const int place : members(more)) pile = with(pile, Card[Faces[place].kind]);
-    return pile;
-}
-
 // The cards that can feed at least one of these huts.
 constexpr Cards cards_feeding(Hexes huts) {
-    Cards cards = huts != 0 ? Jokers : 0;
+    Cards cards = when(huts != 0, Jokers);
     for (int food = 0; food < NumFoods; ++food)
-        cards |= cards_of(food) & -Word{(huts & FoodHexes[food]) != 0};
+        cards |= when((huts & FoodHexes[food]) != 0, cards_of(food));
     return cards;
 }
 

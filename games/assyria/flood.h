@@ -75,7 +75,8 @@ inline int final_points(const State& state, const Tribe& tribe) {
 
 // Leaves the state at the next round's expansion card. False if the game is over instead.
 inline bool end_round(State& state, int players, Influence rule) {
-    state.discard = merged(state.discard, state.spare);
+    const Cards one = only_lowest(state.spare);  // of at most two
+    state.discard = with(with(state.discard, one), state.spare ^ one);
     state.spare = 0;
     if (ends_in_flood(state.round)) {
         flood(state, players, rule);

@@ -139,7 +139,7 @@ class Inspector {
     void check_cards() const {
         std::array<int, NumKinds> copies{};
         const auto tally = [&](Cards pile, Cards allowed) {
-            require((pile & ~allowed) == 0 && merged(0, pile) == pile,
+            require((pile & ~allowed) == 0 && (pile & ~OneOfEach & ~(pile << 1)) == 0,
                     "a pile of cards is corrupt");
             for (const int place : members(pile)) ++copies[Faces[place].kind];
         };
@@ -254,7 +254,8 @@ class Inspector {
         needs(
             Phase::Wells, [&] { return can_dig(state_, tribe.huts, players_); }, "can dig no well");
         needs(
-            Phase::Spend, [&] { return purchases(state_, players_).any(); }, "can buy nothing");
+            Phase::Spend, [&] { return purchases(state_, state_.mover(), players_).any(); },
+            "can buy nothing");
         if (in(Phase::Expand))
             require(left <= huts_to_place(tribe, state_.expansion()),
                     "to_place: that is more than the expansion card or the stock allows");

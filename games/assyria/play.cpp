@@ -182,19 +182,15 @@ class Referee {
     void begin_spending(int turn) {
         for (; turn < players_; ++turn) {
             ask(Phase::Spend, turn);
-            if (purchases(state_, players_).any()) return;
+            if (purchases(state_, state_.mover(), players_).any()) return;
         }
         if (end_round(state_, players_, rule_)) return await(Phase::Reveal);
         await(Phase::Ended, Over);
     }
 
     void spend(Move move) {
-        if (move.id < Extend.end())
-            add_level(state_, state_.mover(), state_.spending, bit(Build.index(move) % NumHexes));
-        else
-            buy(state_, state_.mover(), state_.spending, state_.chairs_taken(players_),
-                good_of(move));
-        if (!purchases(state_, players_).any()) end_spending();
+        purchase(state_, state_.mover(), move, players_);
+        if (!purchases(state_, state_.mover(), players_).any()) end_spending();
     }
 
     void end_spending() {

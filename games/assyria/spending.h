@@ -11,25 +11,22 @@ constexpr int ZigguratPrice = 6;
 constexpr int SecondLevelPrice = 3;
 constexpr int ThirdLevelPrice = 2;
 
-// `set` if the condition holds, or else nothing, without a branch.
-constexpr Word when(bool condition, Word set) { return set & -Word{condition}; }
-
 // Where a hut could become a ziggurat.
 inline Hexes building_land(const State& state) { return ~Rivers & ~hexes_around(state.wells); }
 
-inline Hexes buildable(const Tribe& tribe, Hexes land) {
-    return when(tribe.camels >= ZigguratPrice,
-                when(count(tribe.ziggurats) < ZigguratsPerTribe, tribe.huts & land));
+inline Hexes buildable(const State& state, const Tribe& tribe) {
+    if (tribe.camels < ZigguratPrice || count(tribe.ziggurats) == ZigguratsPerTribe) return 0;
+    return tribe.huts & building_land(state);
 }
 
-inline Hexes extendable(const State& state, const Tribe& tribe, const Spending& spending) {
+inline Hexes extendable(const State& state, const Tribe& tribe) {
     const Hexes affordable = when(tribe.camels >= SecondLevelPrice, ~state.second_levels) |
                              when(tribe.camels >= ThirdLevelPrice, state.second_levels);
-    return tribe.ziggurats & affordable & ~state.third_levels & ~spending.raised;
+    return tribe.ziggurats & affordable & ~state.third_levels & ~state.spending.raised;
 }
 
 // Builds a ziggurat in place of a hut, or extends one.
-inline void add_level(State& state, Tribe& tribe, Spending& spending, Hexes site) {
+inline void add_level(State& state, Tribe& tribe, Hexes site) {
     const Hexes third = site & state.second_levels;
     const Hexes extended = site & tribe.ziggurats;
     tribe.camels -= third != 0 ? ThirdLevelPrice : extended != 0 ? SecondLevelPrice : ZigguratPrice;
@@ -37,7 +34,7 @@ inline void add_level(State& state, Tribe& tribe, Spending& spending, Hexes site
     tribe.ziggurats |= site;
     state.second_levels |= extended;
     state.third_levels |= third;
-    spending.raised |= site;
+    state.spending.raised |= site;
 }
 
 // All else is a set of goods: the cards as in a pile, and above them the dignitaries and offers.
@@ -95,29 +92,28 @@ inline Goods open_visits(Chairs taken) {
     return visits;
 }
 
-inline Goods open_offers(const Tribe& tribe, const Spending& spending) {
-    return (Offers >> spending.offered) & Offers &
+inline Goods open_offers(const State& state, const Tribe& tribe) {
+    return (Offers >> state.spending.offered) & Offers &
            (first(MaxOffering) >> tribe.offering) << FirstOffer;
 }
 
 // Never includes Nothing.
-inline Goods goods_for(const State& state, const Tribe& tribe, const Spending& spending,
-                       Chairs taken) {
-    const Goods on_sale = when(spending.bought == 0, state.spare) | (Card[Plow] & ~tribe.hand) |
-                          when(tribe.stock() > 0, open_visits(taken)) |
-                          open_offers(tribe, spending);
+inline Goods goods_for(const State& state, const Tribe& tribe, Chairs taken) {
+    const Goods on_sale = when(state.spending.bought == 0, state.spare) |
+                          (Card[Plow] & ~tribe.hand) | when(tribe.stock() > 0, open_visits(taken)) |
+                          open_offers(state, tribe);
     return on_sale & Affordable[tribe.camels];
 }
 
-inline void buy(State& state, Tribe& tribe, Spending& spending, Chairs taken, Goods good) {
+inline void buy(State& state, Tribe& tribe, Chairs taken, Goods good) {
     const Terms& terms = TermsOf[lowest(good)];
     tribe.camels -= terms.price;
     tribe.hand = with(tribe.hand, good & AllCards);
     state.spare = without(state.spare, good & FoodDeck);
-    spending.bought += terms.food_cards;
+    state.spending.bought += terms.food_cards;
     tribe.chairs |= only_lowest(terms.chairs & ~taken);
     tribe.offering += terms.offering;
-    spending.offered += terms.offering;
+    state.spending.offered += terms.offering;
 }
 
 // All that the mover can do with camels.
@@ -129,10 +125,26 @@ struct Purchases {
     bool any() const { return (buildings | extensions | goods) != 0; }
 };
 
-inline Purchases purchases(const State& state, int players) {
-    const Tribe& tribe = state.mover();
-    return {buildable(tribe, building_land(state)), extendable(state, tribe, state.spending),
-            goods_for(state, tribe, state.spending, state.chairs_taken(players))};
+inline Purchases purchases(const State& state, const Tribe& tribe, int players) {
+    return {buildable(state, tribe), extendable(state, tribe),
+            goods_for(state, tribe, state.chairs_taken(players))};
+}
+
+// Passing is as likely as each purchase.
+inline Move random_purchase(const Purchases& open, Rng& rng) {
+    const Hexes sites = open.buildings | open.extensions;
+    const Goods goods = open.goods | Nothing;
+    const int pick = rng.below(count(goods) + count(sites));
+    if (pick < count(goods)) return TermsOf[nth(goods, pick)].move;
+    const int site = nth(sites, pick - count(goods));
+    return has(open.buildings, site) ? Build(site) : Extend(site);
+}
+
+inline void purchase(State& state, Tribe& tribe, Move move, int players) {
+    if (move.id < Extend.end())
+        add_level(state, tribe, bit(Build.index(move) % NumHexes));
+    else
+        buy(state, tribe, state.chairs_taken(players), good_of(move));
 }
 
 }  // namespace nomads::assyria
