@@ -45,6 +45,15 @@ Outcome outcome_of(const G& game, const typename G::State& state) {
     return outcome_of(scores_of(game, state), game.players());
 }
 
+// A seat's move by the game's rules of thumb, or at random if it has none.
+template <Game G>
+Move guided_move(const G& game, const typename G::State& state, Rng& rng) {
+    if constexpr (requires { game.guided_move(state, rng); })
+        return game.guided_move(state, rng);
+    else
+        return game.sample_move(state, rng);
+}
+
 // Each of these returns the number of steps that it played.
 
 template <Game G>

@@ -1,0 +1,103 @@
+// A value network in the manner of NNUE. The first layer sums the rows of the set feature bits, so
+// a nearby position costs only the rows in which it differs.
+//
+//   features -> width, ReLU -> 16, ReLU -> 8 outputs, with a linear skip past the 16
+//
+// The outputs are each seat's lead still to be gained, and the terms of a softmax over who wins.
+// Seats are counted from the viewer.
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "core/pages.h"
+#include "core/playout.h"
+
+namespace nomads {
+
+using Features = std::array<Word, MaxFeatureWords>;
+
+// One position and what it turned out to be worth, with seats counted from the viewer.
+struct Lesson {
+    Features features;
+    PerSeat<float> lead_now;
+    Outcome target;
+};
+
+class Network {
+  public:
+    static constexpr int Block = 64;  // the width is a multiple of this: eight AVX2 registers
+    static constexpr int MaxWidth = 512;
+    static constexpr int Middle = 16;
+    static constexpr int Outputs = 8;
+    static constexpr int Dense = Middle + Outputs;
+    static constexpr float PointsPerUnit = 20;
+
+    // The first layer's sums for one position.
+    struct alignas(64) Sums {
+        std::array<float, MaxWidth> values;
+        Features features;
+    };
+
+    struct Loss {
+        double lead = 0;  // squared, in points
+        double win = 0;   // cross-entropy
+    };
+
+    // Features are read as their difference from `baseline`, the commonest value of each bit. That
+    // leaves fewer rows to sum, and inputs near zero mean, which SGD learns from much faster.
+    // `parameters` holds rows [features][width], bias [width], dense [width][24], bias [24] and
+    // head [16][8], in that order.
+    Network(int players, int width, std::span<const Word> baseline,
+            std::span<const float> parameters);
+    static Network random(int players, int width, std::span<const Word> baseline, Word seed);
+    Network(const Network& other);
+    Network(Network&& other) = default;
+    Network& operator=(const Network& other) = delete;
+    Network& operator=(Network&& other) = default;
+    ~Network() = default;
+
+    int players() const { return players_; }
+    int width() const { return width_; }
+    std::span<const Word> baseline() const { return baseline_; }
+    std::span<float> parameters() { return {data(), size_}; }
+    std::span<const float> parameters() const { return {data(), size_}; }
+    bool finite() const;
+
+    void reset(Sums& sums) const;
+
+    // Sums for `features`, from those of a nearby position. `to` may be `from`.
+    void update(const Sums& from, const Features& features, Sums& to) const;
+
+    // Without `wins`, only the leads are worked out.
+    Outcome predict(const Sums& sums, const PerSeat<float>& lead_now, bool wins = true) const;
+
+    // One step of gradient descent. Returns the loss before it.
+    Loss learn(const Lesson& lesson, float rate);
+
+    // Adds `share` of what `learner` has changed since it was a copy of `origin`.
+    void absorb(const Network& learner, const Network& origin, float share);
+
+    // The step for the first layer is `rate`. These scale it for the dense layers, and weigh the
+    // parts of the loss: lead errors as Huber losses in units of 20 points, and the cross-entropy.
+    static constexpr float DenseRate = 0.25F;
+    static constexpr float OtherSeatsWeight = 0.5F;
+    static constexpr float WinWeight = 0.15F;
+
+  private:
+    struct Layers;
+    struct Pass;
+
+    float* data() const { return reinterpret_cast<float*>(memory_.data()); }
+    Layers layers() const;
+    Pass forward(const Sums& sums) const;
+    Outcome outcome_of(const Pass& pass, const PerSeat<float>& lead_now, bool wins) const;
+
+    int players_;
+    int width_;
+    std::vector<Word> baseline_;
+    std::size_t size_;
+    Pages memory_;
+};
+
+}  // namespace nomads

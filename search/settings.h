@@ -1,0 +1,52 @@
+// An agent's settings, and the one string that names them: "mcts:seconds=0.5,threads=2".
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "core/table.h"
+
+namespace nomads {
+
+enum class Kind : std::uint8_t { Random, Greedy, Uct, Mcts, Net, Evaluator };
+enum class Hidden : std::uint8_t { SingleObserver, MultipleObserver, Determinized, Oracle };
+enum class Selection : std::uint8_t { Uct, Puct, Gumbel };
+enum class Reward : std::uint8_t { Win, Lead, Mixed };
+enum class Playouts : std::uint8_t { Random, Guided };
+enum class Parallel : std::uint8_t { Tree, Root };
+
+constexpr int MaxSimulations = 2'000'000'000;  // visits are counted in 32 bits
+
+struct Settings {
+    Kind kind = Kind::Mcts;
+    std::optional<int> simulations;  // with both budgets, the first to run out ends the search
+    std::optional<double> seconds;
+    int threads = 1;
+    Parallel parallel = Parallel::Root;
+    Hidden hidden = Hidden::SingleObserver;
+    int worlds = 16;  // of determinized search
+    Selection selection = Selection::Uct;
+    double c = 0;
+    double noise = 0;  // at the root, for self-play
+    Reward reward = Reward::Mixed;
+    Playouts playouts = Playouts::Guided;
+    bool reuse = true;
+    bool merge = true;
+    int memory = 1024;  // in MB, for all threads together
+    std::string weights;
+
+    bool searches() const { return kind != Kind::Random && kind != Kind::Greedy; }
+    bool uses_playouts() const { return kind == Kind::Uct || kind == Kind::Mcts; }
+
+    // Every setting that this kind of agent has, in a form that parses back.
+    Table table() const;
+    std::string spec() const;
+};
+
+// `overrides` take the place of the spec's own settings. With `evaluator`, an mcts spec describes a
+// search whose leaves are valued by the caller.
+Settings parse_settings(std::string_view spec, const Table& overrides = {}, bool evaluator = false);
+
+}  // namespace nomads
