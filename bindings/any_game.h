@@ -1,0 +1,186 @@
+// The type-erased interface: any registered game, chosen by name at run time. Each virtual call is
+// a whole search, game or batch, or else is made from Python, so none is on a hot path. Methods
+// check their input, and throw an Error that names the cause.
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <optional>
+
+#include "core/game.h"
+#include "core/workers.h"
+#include "search/encoding.h"
+#include "search/match.h"
+#include "search/training.h"
+#include "search/vector_env.h"
+
+namespace nomads {
+
+class AnyState;
+
+// What states and views have in common.
+class AnyPosition {
+  public:
+    virtual ~AnyPosition() = default;
+    virtual Seat actor() const = 0;
+    virtual std::vector<int> scores() const = 0;
+    virtual std::vector<Move> next_moves() const = 0;  // all that play() accepts
+    virtual void play(Move move) = 0;
+    virtual Table table() const = 0;
+    virtual std::string bytes() const = 0;  // equal for equal positions; not a format to store
+};
+
+class AnyView : public AnyPosition {
+  public:
+    virtual std::unique_ptr<AnyView> copy() const = 0;
+    virtual Seat seat() const = 0;
+    virtual std::vector<Word> features() const = 0;
+    virtual std::unique_ptr<AnyState> sample(Word seed) const = 0;
+};
+
+class AnyState : public AnyPosition {
+  public:
+    virtual std::unique_ptr<AnyState> copy() const = 0;
+    virtual std::vector<Odds> chances() const = 0;
+    virtual std::vector<Move> deal(Word seed) = 0;  // plays chance steps, and returns them
+    virtual Move observed(Move move, Seat seat) const = 0;
+    virtual std::unique_ptr<AnyView> view(Seat seat) const = 0;
+};
+
+// A native agent, or search, in full.
+struct Entrant {
+    Settings settings;
+    std::shared_ptr<const Network> network;
+};
+
+// An agent from outside, in a match. It is called on the thread that runs the match.
+struct Guest {
+    std::function<void(Word seed)> reset;
+    std::function<Move(std::unique_ptr<AnyView>)> choose;
+    std::function<void(Move)> observe;  // optional
+};
+
+using Lineup = std::vector<std::variant<Entrant, Guest>>;
+
+class AnyAgent {
+  public:
+    virtual ~AnyAgent() = default;
+    virtual void reset(Word seed) = 0;
+    virtual Move choose(const AnyView& view, Word seed, Monitor& monitor) = 0;
+};
+
+class AnySearch {
+  public:
+    virtual ~AnySearch() = default;
+    virtual void start(const AnyView& view, Word seed) = 0;
+    virtual bool run(Monitor& monitor, double slice) = 0;
+    virtual Result result(bool lines) = 0;
+};
+
+class AnyBatch {
+  public:
+    virtual ~AnyBatch() = default;
+    virtual int gather(Monitor& monitor) = 0;
+    virtual void encode(const Rows& rows) const = 0;
+    virtual void resolve(const float* logits, const float* values) = 0;
+    virtual Result result(int index, bool lines) = 0;
+};
+
+class AnyMatch {
+  public:
+    virtual ~AnyMatch() = default;
+    virtual void play(std::span<const std::int64_t> numbers, Monitor& monitor) = 0;
+    virtual GameLog take_finished() = 0;
+    virtual std::vector<std::uint16_t> unfinished_moves() const = 0;
+};
+
+class AnyEnv {
+  public:
+    virtual ~AnyEnv() = default;
+    virtual void reset(const Rows& rows, Monitor& monitor) = 0;
+    virtual void step(std::span<const std::int64_t> ids, const Rows& rows, Feedback feedback,
+                      Monitor& monitor) = 0;
+    virtual std::unique_ptr<AnyState> state(int index) const = 0;
+    virtual Table save() const = 0;
+    virtual void restore(const Table& saved) = 0;
+};
+
+class AnyTrainer {
+  public:
+    virtual ~AnyTrainer() = default;
+    virtual TrainingProgress train_round(float rate, Word seed, Monitor& monitor) = 0;
+    virtual const Network& network() const = 0;
+};
+
+struct GameFacts {
+    About about;
+    bool hidden;
+    bool chance;
+    int players;
+    int num_moves;
+    int num_ids;
+    int max_moves;  // at once
+    int feature_words;
+    Key fingerprint;  // of the components; 0 if they cannot be changed
+    Table options;
+    Table components;
+    Names warnings;
+};
+
+// What a benchmark loop did.
+struct Work {
+    std::int64_t count = 0;
+    std::int64_t steps = 0;
+};
+
+// Everything that it makes keeps it alive.
+class AnyGame {
+  public:
+    using Views = std::span<const AnyView* const>;
+
+    virtual ~AnyGame() = default;
+    virtual const GameFacts& facts() const = 0;
+    virtual std::string name(Move move) const = 0;
+    virtual Move parse(std::string_view text) const = 0;
+
+    virtual std::unique_ptr<AnyState> start() const = 0;
+    virtual std::unique_ptr<AnyState> state_from(const Table& table) const = 0;
+    virtual std::unique_ptr<AnyView> view_from(const Table& table) const = 0;
+
+    virtual std::unique_ptr<AnyAgent> agent(const Entrant& entrant) const = 0;
+    virtual std::unique_ptr<AnySearch> search(const Entrant& entrant) const = 0;
+    virtual std::unique_ptr<AnyBatch> batch(const Settings& settings, Views views,
+                                            std::span<const Word> seeds, int leaves) const = 0;
+    virtual std::unique_ptr<AnyMatch> match(const Lineup& lineup, Word seed, int threads) const = 0;
+    virtual std::unique_ptr<AnyEnv> env(const EnvSettings& settings,
+                                        std::shared_ptr<const Network> network) const = 0;
+    virtual Network fresh_network(int width, Word seed) const = 0;
+    virtual std::unique_ptr<AnyTrainer> trainer(const Network& start, const Recipe& recipe,
+                                                int threads) const = 0;
+
+    // Bare loops for benchmarks: playouts from a position, and the network's look at each legal
+    // move along random games from it.
+    virtual Work run_playouts(const AnyState& from, int count, bool stepwise, Word seed) const = 0;
+    virtual Work run_evaluations(const AnyState& from, const Network& network, int games,
+                                 Word seed) const = 0;
+
+    virtual void check_conformance(int games, Word seed) const = 0;
+    virtual void check_invariants(int games, Word seed) const = 0;  // only the quick checks
+};
+
+// Searches each view by itself, with the views shared out among the entrant's threads.
+std::vector<Result> search_each(const AnyGame& game, Entrant entrant, AnyGame::Views views,
+                                std::span<const Word> seeds, bool lines, Monitor& monitor);
+
+using GameMaker = std::function<std::shared_ptr<const AnyGame>(int players, const Table& options)>;
+
+// Games call this through register_game<G>(), in bindings/register.h.
+void add_game(const About& about, GameMaker make);
+
+std::vector<About> registered_games();
+
+// Names match in any letter case. With no player count, the game's smallest is used.
+std::shared_ptr<const AnyGame> make_game(std::string_view name, std::optional<int> players = {},
+                                         const Table& options = {});
+
+}  // namespace nomads

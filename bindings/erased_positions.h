@@ -1,0 +1,147 @@
+// A game's states and views behind the type-erased interface.
+#pragma once
+
+#include "bindings/any_game.h"
+
+namespace nomads::erased {
+
+template <Game G>
+using Shared = std::shared_ptr<const G>;
+
+template <Game G>
+std::vector<int> score_list(const G& game, const typename G::State& state) {
+    const PerSeat<int> scores = scores_of(game, state);
+    return {scores.begin(), scores.begin() + game.players()};
+}
+
+template <Game G>
+void require_among(const G& game, Move move, const std::vector<Move>& moves) {
+    constexpr std::size_t MostListed = 40;
+    if (std::ranges::binary_search(moves, move, std::less{})) return;
+    require(move.id < game.num_ids(), "there is no move ", move.id);
+    require(!moves.empty(), in_quotes(game.name(move)), ": the game is over");
+    Names names;
+    for (std::size_t i = 0; i < std::min(moves.size(), MostListed); ++i)
+        names.push_back(game.name(moves[i]));
+    if (moves.size() > MostListed)
+        names.push_back(concat("and ", moves.size() - MostListed, " more"));
+    fail(in_quotes(game.name(move)), " is not legal. Legal here: ", joined(names));
+}
+
+template <class T>
+std::string bytes_of(const T& value) {
+    return {reinterpret_cast<const char*>(&value), sizeof value};
+}
+
+template <Game G>
+class View;
+
+template <Game G>
+class State final : public AnyState {
+  public:
+    State(Shared<G> of, const typename G::State& state) : game(std::move(of)), value(state) {}
+
+    std::unique_ptr<AnyState> copy() const override { return std::make_unique<State>(*this); }
+    Seat actor() const override { return game->actor(value); }
+    std::vector<int> scores() const override { return score_list(*game, value); }
+    Table table() const override { return game->table(value); }
+    std::string bytes() const override { return bytes_of(value); }
+
+    std::vector<Move> next_moves() const override {
+        MoveList<G> moves;
+        nomads::next_moves(*game, value, moves);
+        return {moves.begin(), moves.end()};
+    }
+
+    std::vector<Odds> chances() const override {
+        OddsList<G> outcomes;
+        if constexpr (HasChance<G>)
+            if (actor() == Chance) game->chances(value, outcomes);
+        return {outcomes.begin(), outcomes.end()};
+    }
+
+    void play(Move move) override {
+        require_among(*game, move, next_moves());
+        game->play(value, move);
+    }
+
+    // The position goes into the seed, so that one seed used all game still gives a fair game.
+    std::vector<Move> deal(Word seed) override {
+        std::vector<Move> dealt;
+        while (actor() == Chance) {
+            Rng rng(mix(seed, hash_of(value)));
+            game->play(value, dealt.emplace_back(game->sample_move(value, rng)));
+        }
+        return dealt;
+    }
+
+    Move observed(Move move, Seat seat) const override {
+        require_among(*game, move, next_moves());
+        return nomads::observed(*game, value, move, checked(seat));
+    }
+
+    std::unique_ptr<AnyView> view(Seat seat) const override {
+        return std::make_unique<View<G>>(game, view_of(*game, value, checked(seat)));
+    }
+
+    Shared<G> game;
+    typename G::State value;
+
+  private:
+    Seat checked(Seat seat) const {
+        require(seat >= 0 && seat < game->players(), "there is no seat ", seat, ": seats are 0 to ",
+                game->players() - 1);
+        return seat;
+    }
+};
+
+template <Game G>
+class View final : public AnyView {
+  public:
+    View(Shared<G> of, const ViewOf<G>& view) : game(std::move(of)), value(view) {}
+
+    std::unique_ptr<AnyView> copy() const override { return std::make_unique<View>(*this); }
+    Seat seat() const override { return seat_of(value); }
+    Seat actor() const override { return game->actor(any_world(*game, value)); }
+    std::vector<int> scores() const override { return score_list(*game, any_world(*game, value)); }
+    Table table() const override { return view_table(*game, value); }
+    std::string bytes() const override { return bytes_of(value); }
+
+    std::vector<Move> next_moves() const override {
+        MoveList<G> moves;
+        if (actor() != Over) observable_moves(*game, value, moves);
+        return {moves.begin(), moves.end()};
+    }
+
+    void play(Move move) override {
+        require_among(*game, move, next_moves());
+        follow(*game, value, move);
+    }
+
+    std::vector<Word> features() const override {
+        std::vector<Word> words(game->feature_words());
+        features_of(*game, any_world(*game, value), seat(), words);
+        return words;
+    }
+
+    std::unique_ptr<AnyState> sample(Word seed) const override {
+        Rng rng(seed);
+        return std::make_unique<State<G>>(game, sample_world(*game, value, rng));
+    }
+
+    Shared<G> game;
+    ViewOf<G> value;
+};
+
+// The value inside a State or a View, which must belong to this game or an equal one.
+template <class Erased, Game G>
+const auto& unwrap(const G& game, const AnyPosition& position) {
+    const auto* erased = dynamic_cast<const Erased*>(&position);
+    require(erased != nullptr &&
+                (erased->game.get() == &game || (erased->game->players() == game.players() &&
+                                                 erased->game->options() == game.options())),
+            "the position belongs to another game");
+    return erased->value;
+}
+
+}  // namespace nomads::erased

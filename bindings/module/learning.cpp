@@ -1,0 +1,83 @@
+// Networks, their training, and vector environments.
+#include "bindings/module/casters.h"
+
+namespace nomads::python {
+namespace {
+
+struct EnvOfGame {
+    GamePointer game;
+    std::unique_ptr<AnyEnv> env;
+    py::ssize_t size;
+};
+
+void bind_env(py::module_& module) {
+    py::class_<EnvOfGame>(module, "Env")
+        .def(py::init([](const GamePointer& game, int size, Word seed, int threads,
+                         bool score_rewards, const Entrant* opponents, std::optional<Seat> seat) {
+            require(size >= 1 && threads >= 1 && threads <= MaxThreads,
+                    "the size or threads are out of range");
+            require(!seat || (*seat >= 0 && *seat < game->facts().players),
+                    "there is no such seat");
+            EnvSettings settings = {size, seed, threads, score_rewards, std::nullopt, seat};
+            if (opponents != nullptr) settings.opponents = opponents->settings;
+            return EnvOfGame{
+                game, game->env(settings, opponents != nullptr ? opponents->network : nullptr),
+                size};
+        }))
+        .def("reset",
+             [](EnvOfGame& self, const py::dict& arrays) {
+                 const Rows rows = rows_of(arrays, self.game->facts(), self.size);
+                 interruptibly([&](Monitor& monitor) { self.env->reset(rows, monitor); });
+             })
+        .def("step",
+             [](EnvOfGame& self, const InputArray<std::int64_t>& array, const py::dict& arrays) {
+                 const Rows rows = rows_of(arrays, self.game->facts(), self.size);
+                 const Feedback feedback = {
+                     output<float>(arrays, "rewards", self.size * self.game->facts().players),
+                     output<bool>(arrays, "done", self.size)};
+                 require(feedback.rewards != nullptr && feedback.done != nullptr,
+                         "a step needs rewards and done");
+                 // A copy, since another Python thread could change the ids after they are checked.
+                 const std::vector<std::int64_t> ids(array.data(), array.data() + array.size());
+                 interruptibly(
+                     [&](Monitor& monitor) { self.env->step(ids, rows, feedback, monitor); });
+             })
+        .def("state", [](const EnvOfGame& self, int index) { return self.env->state(index); })
+        .def("save", [](const EnvOfGame& self) { return to_json(self.env->save()); })
+        .def("restore",
+             [](EnvOfGame& self, std::string_view saved) { self.env->restore(parse_json(saved)); });
+}
+
+}  // namespace
+
+void bind_learning(py::module_& module) {
+    py::class_<Network, NetworkPointer>(module, "Network")
+        .def(py::init([](int players, int width, const InputArray<Word>& baseline,
+                         const InputArray<float>& parameters) {
+            return Network(players, width, span_of(baseline), span_of(parameters));
+        }))
+        .def_static("fresh", [](const AnyGame& game, int width,
+                                Word seed) { return game.fresh_network(width, seed); })
+        .def("width", &Network::width)
+        .def("baseline", [](const Network& network) { return array_of(network.baseline()); })
+        .def("parameters", [](const Network& network) { return array_of(network.parameters()); });
+
+    py::class_<AnyTrainer>(module, "Trainer")
+        .def(py::init([](const AnyGame& game, const Network& start, int threads, float lambda,
+                         float exploration, int pool) {
+            require(threads >= 1 && threads <= MaxThreads, "threads must be from 1 to ",
+                    MaxThreads);
+            return game.trainer(start, {.lambda = lambda, .exploration = exploration, .pool = pool},
+                                threads);
+        }))
+        .def("network", [](const AnyTrainer& trainer) { return Network(trainer.network()); })
+        .def("train_round", [](AnyTrainer& trainer, float rate, Word seed) {
+            const TrainingProgress done = interruptibly(
+                [&](Monitor& monitor) { return trainer.train_round(rate, seed, monitor); });
+            return py::make_tuple(done.games, done.positions, done.loss.lead, done.loss.win);
+        });
+
+    bind_env(module);
+}
+
+}  // namespace nomads::python

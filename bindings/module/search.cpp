@@ -1,0 +1,148 @@
+// Agents, searches and matches. The caller passes views that no other thread will change.
+#include "bindings/module/casters.h"
+
+namespace nomads::python {
+namespace {
+
+using Views = std::vector<const AnyView*>;
+
+void require_seeded(const Views& views, const std::vector<Word>& seeds) {
+    require(views.size() == seeds.size() && std::ranges::count(views, nullptr) == 0,
+            "each view needs a seed");
+}
+
+py::dict columns_of(const GameLog& log) {
+    using namespace py::literals;
+    return py::dict("numbers"_a = array_of(log.numbers), "scores"_a = array_of(log.scores),
+                    "decisions"_a = array_of(log.decisions),
+                    "simulations"_a = array_of(log.simulations),
+                    "seconds"_a = array_of(log.seconds), "digests"_a = array_of(log.digests),
+                    "lengths"_a = array_of(log.lengths), "moves"_a = array_of(log.moves));
+}
+
+void bind_results(py::module_& module) {
+    py::class_<Result>(module, "Result")
+        .def_readonly("simulations", &Result::simulations)
+        .def_readonly("seconds", &Result::seconds)
+        .def_readonly("steps", &Result::steps)
+        .def_readonly("nodes", &Result::nodes)
+        .def_readonly("depth", &Result::depth)
+        .def_readonly("bytes", &Result::bytes)
+        .def_readonly("memory_limit_reached", &Result::memory_limit_reached)
+        .def("moves", [](const Result& result) {
+            py::list rows;
+            for (const auto& [move, visits, value, lead, policy, line, own_moves] : result.moves)
+                rows.append(py::make_tuple(move, visits, value, lead, policy, line, own_moves));
+            return rows;
+        });
+}
+
+struct BatchOfGame {
+    GamePointer game;
+    std::unique_ptr<AnyBatch> batch;
+    py::ssize_t waiting = 0;
+};
+
+void bind_batches(py::module_& module) {
+    py::class_<BatchOfGame>(module, "Batch")
+        .def(py::init([](const GamePointer& game, const Settings& settings, const Views& views,
+                         const std::vector<Word>& seeds, int leaves) {
+            require_seeded(views, seeds);
+            return BatchOfGame{game, game->batch(settings, views, seeds, leaves)};
+        }))
+        .def("gather",
+             [](BatchOfGame& self) {
+                 return self.waiting = interruptibly(
+                            [&](Monitor& monitor) { return self.batch->gather(monitor); });
+             })
+        .def("encode",
+             [](const BatchOfGame& self, const py::dict& arrays) {
+                 self.batch->encode(rows_of(arrays, self.game->facts(), self.waiting));
+             })
+        .def("resolve",
+             [](BatchOfGame& self, const InputArray<float>& logits,
+                const InputArray<float>& values) {
+                 const GameFacts& facts = self.game->facts();
+                 require(logits.size() == self.waiting * facts.num_moves &&
+                             values.size() == self.waiting * facts.players,
+                         "the arrays have the wrong size");
+                 self.batch->resolve(logits.data(), values.data());
+                 self.waiting = 0;
+             })
+        .def("result", [](BatchOfGame& self, int index, bool lines) {
+            return self.batch->result(index, lines);
+        });
+}
+
+void bind_matches(py::module_& module) {
+    py::class_<Guest>(module, "Guest")
+        .def(py::init([](const py::function& reset, const py::function& choose,
+                         std::function<void(Move)> observe) {
+            const auto ask = [choose](std::unique_ptr<AnyView> view) {
+                const py::gil_scoped_acquire acquire;
+                return choose(std::move(view)).cast<Move>();
+            };
+            return Guest{reset.cast<std::function<void(Word)>>(), ask, std::move(observe)};
+        }));
+
+    py::class_<AnyMatch>(module, "Match")
+        .def(py::init([](const AnyGame& game, const Lineup& lineup, Word seed, int threads) {
+            require(threads >= 1 && threads <= MaxThreads, "threads must be from 1 to ",
+                    MaxThreads);
+            return game.match(lineup, seed, threads);
+        }))
+        .def("play",
+             [](AnyMatch& match, const InputArray<std::int64_t>& numbers,
+                const std::function<void()>& on_poll) {
+                 interruptibly([&](Monitor& monitor) { match.play(span_of(numbers), monitor); },
+                               on_poll);
+             })
+        .def("take_finished", [](AnyMatch& match) { return columns_of(match.take_finished()); })
+        .def("unfinished_moves", &AnyMatch::unfinished_moves);
+}
+
+}  // namespace
+
+void bind_search(py::module_& module) {
+    py::class_<Settings>(module, "Settings")
+        .def(py::init(&parse_settings))
+        .def("table", &Settings::table)
+        .def("spec", &Settings::spec);
+
+    py::class_<Entrant>(module, "Entrant")
+        .def(py::init([](const Settings& settings, const NetworkPointer& network) {
+            return Entrant{settings, network};
+        }));
+
+    py::class_<AnyAgent>(module, "Agent")
+        .def(py::init(
+            [](const AnyGame& game, const Entrant& entrant) { return game.agent(entrant); }))
+        .def("reset", &AnyAgent::reset)
+        .def("choose", [](AnyAgent& agent, const AnyView& view, Word seed) {
+            return interruptibly(
+                [&](Monitor& monitor) { return agent.choose(view, seed, monitor); });
+        });
+
+    bind_results(module);
+    py::class_<AnySearch>(module, "Search")
+        .def(py::init(
+            [](const AnyGame& game, const Entrant& entrant) { return game.search(entrant); }))
+        .def("start", &AnySearch::start)
+        .def("result", &AnySearch::result)
+        .def("run", [](AnySearch& search, double slice) {
+            return interruptibly([&](Monitor& monitor) { return search.run(monitor, slice); });
+        });
+
+    module.def("search_each", [](const AnyGame& game, const Entrant& entrant, const Views& views,
+                                 const std::vector<Word>& seeds, bool lines) {
+        require_seeded(views, seeds);
+        return interruptibly([&](Monitor& monitor) {
+            return search_each(game, entrant, views, seeds, lines, monitor);
+        });
+    });
+
+    bind_batches(module);
+    bind_matches(module);
+}
+
+}  // namespace nomads::python

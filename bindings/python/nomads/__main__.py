@@ -1,0 +1,3 @@
+from nomads._cli import main
+
+main()

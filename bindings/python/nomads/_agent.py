@@ -1,0 +1,113 @@
+"""Agents, each named by one string."""
+
+from __future__ import annotations
+
+import importlib
+import sys
+import threading
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any, Protocol, SupportsIndex
+
+from nomads import _core
+from nomads._checks import native_text, quoted, seed_of
+from nomads._game import Game, Move
+from nomads._state import State, View, movers_view
+from nomads._weights import load_network, shipped_network
+
+
+class Chooser(Protocol):
+    """Any object with this method is an agent."""
+
+    def choose(self, view: View, /) -> Move | str | SupportsIndex: ...
+
+
+def settings_of(spec: str, overrides: Mapping[str, Any], evaluator: bool = False) -> _core.Settings:
+    return _core.Settings(native_text("an agent's spec", spec), dict(overrides), evaluator)
+
+
+def entrant_of(settings: _core.Settings, game: Game) -> _core.Entrant:
+    """The settings, with the network that they name."""
+    if not settings.spec().startswith("net"):
+        return _core.Entrant(settings, None)
+    path = settings.table().get("weights")
+    network = load_network(Path(path).expanduser(), game) if path else shipped_network(game)
+    return _core.Entrant(settings, network)
+
+
+class Agent:
+    """A native agent. Make one with `nomads.agent`.
+
+    A seed fixes its choices, given a budget in simulations and one thread or a tree per thread. A
+    copy or a pickle keeps the settings and the seed, but not the tree.
+    """
+
+    def __init__(self, spec: str, seed: int, choices: int = 0) -> None:
+        self._settings = settings_of(spec, {})
+        self._seed = seed
+        self._choices = choices
+        self._playing: tuple[Game, _core.Agent] | None = None
+        self._lock = threading.Lock()
+
+    @property
+    def spec(self) -> str:
+        """The name, with every setting spelled out."""
+        return self._settings.spec()
+
+    def choose(self, view: View | State) -> Move:
+        """The agent's move. Given a state, it sees only the mover's view."""
+        view = movers_view(view)
+        with self._lock:
+            if self._playing is None or self._playing[0] != view.game:
+                entrant = entrant_of(self._settings, view.game)
+                self._playing = view.game, _core.Agent(view.game._native, entrant)
+            move = self._playing[1].choose(view._native, _core.mix(self._seed, self._choices))
+            self._choices += 1
+        return view.game._move(move)
+
+    def reset(self, seed: int | None = None) -> None:
+        """Forgets the tree, for a new game. With a seed, the agent is as new."""
+        with self._lock:
+            if seed is not None:
+                self._seed, self._choices = seed_of(seed), 0
+            if self._playing is not None:
+                self._playing[1].reset(0)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Agent, (self.spec, self._seed, self._choices)
+
+    def __repr__(self) -> str:
+        return f"nomads.agent({self.spec!r}, seed={self._seed})"
+
+
+def is_python_spec(spec: str) -> bool:
+    return spec.strip().lower().startswith("py:")
+
+
+def python_agent(spec: str) -> Chooser:
+    """A new instance of `py:module:Class`. The module may lie in the working folder."""
+    parts = [part.strip() for part in spec.split(":")]
+    if len(parts) != 3 or not all(parts):
+        raise ValueError(f"agent {quoted(spec)}: write a Python agent as py:module:Class")
+    if "" not in sys.path:
+        sys.path.append("")
+    try:
+        made: Chooser = getattr(importlib.import_module(parts[1]), parts[2])()
+    except Exception as error:
+        raise ValueError(f"agent {quoted(spec)}: {type(error).__name__}: {error}") from error
+    if not callable(getattr(made, "choose", None)):
+        raise ValueError(f"agent {quoted(spec)}: it has no method choose(view)")
+    return made
+
+
+def agent(spec: str, seed: int | None = None, **settings: Any) -> Any:
+    """The agent that a string names, such as "mcts:seconds=0.5,threads=2".
+
+    The names are random, greedy, uct, mcts and net, which give an `Agent`, and py:module:Class,
+    which gives an instance of that class. Settings may also be keywords.
+    """
+    if not is_python_spec(native_text("an agent's spec", spec)):
+        return Agent(settings_of(spec, settings).spec(), seed_of(seed))
+    if settings:
+        raise ValueError(f"agent {quoted(spec)}: a Python agent takes no settings")
+    return python_agent(spec)

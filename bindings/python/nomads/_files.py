@@ -1,0 +1,124 @@
+"""Reading text as people save it, and writing files that a crash cannot leave half done."""
+
+import codecs
+import contextlib
+import fcntl
+import json
+import os
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+from nomads._checks import printable, quoted
+
+PathLike = str | os.PathLike[str]
+
+MAX_TEXT_BYTES = 1 << 20
+
+_MARKS = [  # the UTF-32 marks begin like the UTF-16 ones, so they come first
+    (codecs.BOM_UTF32_LE, "utf-32"),
+    (codecs.BOM_UTF32_BE, "utf-32"),
+    (codecs.BOM_UTF16_LE, "utf-16"),
+    (codecs.BOM_UTF16_BE, "utf-16"),
+]
+
+
+class MissingFileError(FileNotFoundError, ValueError):
+    """Bad input like any other, and also what Python callers expect of a missing file."""
+
+
+def read_bytes(path: PathLike, limit: int) -> bytes:
+    """At most `limit` bytes, or an error that names the file."""
+    name = printable(os.fspath(path))
+    try:
+        with Path(path).open("rb") as file:
+            data = file.read(limit + 1)
+    except FileNotFoundError:
+        raise MissingFileError(f"{name}: there is no such file") from None
+    except OSError as error:
+        raise ValueError(f"{name}: cannot be read: {error.strerror}") from None
+    if len(data) > limit:
+        raise ValueError(f"{name}: the file is larger than the limit of {limit >> 20} MB")
+    return data
+
+
+def decode(data: bytes, name: str) -> str:
+    """UTF-8, UTF-16, UTF-32 or Windows-1252, with every line ending turned into a newline."""
+    encoding = next((encoding for mark, encoding in _MARKS if data.startswith(mark)), None)
+    if encoding is None and b"\0" in data[:64]:
+        encoding = "utf-16-be" if data[:64:2].count(0) > data[1:64:2].count(0) else "utf-16-le"
+    if encoding is None:
+        text = "".join(map(_decode_line, data.splitlines(keepends=True)))
+    else:
+        try:
+            text = data.decode(encoding)
+        except UnicodeDecodeError:
+            raise ValueError(f"{name}: this is not a text file, or it is cut short") from None
+    if "\0" in text:
+        raise ValueError(f"{name}: this is not a text file")
+    return text.replace("\ufeff", "").replace("\r\n", "\n").replace("\r", "\n")
+
+
+def _decode_line(line: bytes) -> str:
+    try:
+        return line.decode()
+    except UnicodeDecodeError:
+        return line.decode("cp1252", errors="replace")
+
+
+def read_text(path: PathLike) -> str:
+    return decode(read_bytes(path, MAX_TEXT_BYTES), printable(os.fspath(path)))
+
+
+def parse_json(text: str, name: str) -> Any:
+    """JSON, in which no-break spaces count as spaces and a repeated key is an error."""
+    try:
+        return json.loads(text.replace("\xa0", " "), object_pairs_hook=_distinct_keys)
+    except json.JSONDecodeError as error:
+        raise ValueError(f"{name}:{error.lineno}: not valid JSON: {error.msg}") from None
+    except RecursionError:
+        raise ValueError(f"{name}: the JSON is nested too deep") from None
+    except ValueError as error:
+        raise ValueError(f"{name}: {error}") from None
+
+
+def _distinct_keys(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    entries: dict[str, Any] = {}
+    for key, value in pairs:
+        if key in entries:
+            raise ValueError(f"the key {quoted(key)} is given twice")
+        entries[key] = value
+    return entries
+
+
+def write_atomically(path: Path, data: bytes) -> None:
+    """The file is whole at every moment: the old one, or the new."""
+    draft = path.with_name(f".{path.name}.part")
+    try:
+        with draft.open("wb") as file:
+            file.write(data)
+            file.flush()
+            os.fsync(file.fileno())
+        draft.replace(path)
+    except OSError as error:
+        raise OSError(error.errno, error.strerror, os.fspath(path)) from None
+    finally:
+        draft.unlink(missing_ok=True)
+
+
+@contextlib.contextmanager
+def locked_folder(path: PathLike) -> Iterator[Path]:
+    """Makes the folder if need be, and keeps other runs out of it. A kill releases the lock."""
+    folder = Path(path)
+    if folder.exists() and not folder.is_dir():
+        raise ValueError(f"{printable(folder)}: this is a file, not a folder")
+    folder.mkdir(parents=True, exist_ok=True)
+    handle = os.open(folder, os.O_RDONLY)
+    try:
+        try:
+            fcntl.flock(handle, fcntl.LOCK_EX | fcntl.LOCK_NB)
+        except BlockingIOError:
+            raise ValueError(f"{printable(folder)}: another run is using this folder") from None
+        yield folder
+    finally:
+        os.close(handle)

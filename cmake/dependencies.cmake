@@ -1,0 +1,16 @@
+# Nothing is downloaded. Eigen and nlohmann/json come from the system, or from the Python packages
+# that pip installs as build requirements. Both are header-only, and private to the library.
+find_package(Threads REQUIRED)
+if(NOT NOMADS_SANITIZE MATCHES thread)  # ThreadSanitizer cannot see libgomp's barriers
+  find_package(OpenMP REQUIRED COMPONENTS CXX)
+endif()
+
+find_path(NOMADS_EIGEN_INCLUDE Eigen/Core PATH_SUFFIXES eigen3 cmeel.prefix/include/eigen3)
+if(NOT NOMADS_EIGEN_INCLUDE)
+  message(FATAL_ERROR "Eigen is missing. On Debian or Ubuntu: apt-get install libeigen3-dev")
+endif()
+
+find_path(NOMADS_JSON_INCLUDE nlohmann/json.hpp PATH_SUFFIXES nlohmann_json/include)
+if(NOT NOMADS_JSON_INCLUDE)
+  message(FATAL_ERROR "nlohmann/json is missing. On Debian or Ubuntu: apt-get install nlohmann-json3-dev")
+endif()

@@ -1,0 +1,55 @@
+# libnomads: core, the games, search, and the type-erased interface.
+set(generated ${PROJECT_BINARY_DIR}/generated)
+file(GLOB nomads_sources CONFIGURE_DEPENDS core/*.cpp search/*.cpp bindings/*.cpp)
+
+foreach(game IN LISTS NOMADS_GAMES)
+  set(class "")
+  string(REPLACE "_" ";" words ${game})
+  foreach(word IN LISTS words)
+    string(SUBSTRING ${word} 0 1 initial)
+    string(SUBSTRING ${word} 1 -1 rest)
+    string(TOUPPER ${initial} initial)
+    string(APPEND class ${initial}${rest})
+  endforeach()
+  configure_file(bindings/game.cpp.in ${generated}/${game}.cpp @ONLY)
+  file(GLOB game_sources CONFIGURE_DEPENDS games/${game}/*.cpp)
+  list(APPEND nomads_sources ${generated}/${game}.cpp ${game_sources})
+
+  # A game embeds its data with #include "games/NAME/FILE.json.inc", which is a string literal.
+  file(GLOB data_files RELATIVE ${PROJECT_SOURCE_DIR} CONFIGURE_DEPENDS games/${game}/*.json)
+  foreach(data IN LISTS data_files)
+    set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${data})
+    file(READ ${data} text)
+    file(CONFIGURE OUTPUT ${generated}/${data}.inc CONTENT "R\"json(@text@)json\"\n" @ONLY)
+  endforeach()
+endforeach()
+
+function(nomads_add_library target folder)
+  add_library(${target} SHARED ${nomads_sources})
+  set_target_properties(${target} PROPERTIES
+    OUTPUT_NAME nomads LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib/${folder}
+    VISIBILITY_INLINES_HIDDEN ON)
+  target_include_directories(${target} PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}> PRIVATE ${generated})
+  target_include_directories(${target} SYSTEM PRIVATE ${NOMADS_EIGEN_INCLUDE} ${NOMADS_JSON_INCLUDE})
+  target_compile_features(${target} PUBLIC cxx_std_20)
+  # With no fused multiply-add, a seed gives the same search on every machine.
+  target_compile_options(${target} PUBLIC -ffp-contract=off -fno-math-errno)
+  target_compile_definitions(${target} PRIVATE EIGEN_DONT_PARALLELIZE)
+  target_link_libraries(${target} PUBLIC Threads::Threads PRIVATE $<TARGET_NAME_IF_EXISTS:OpenMP::OpenMP_CXX>)
+  if(CMAKE_SYSTEM_NAME STREQUAL Linux)
+    # The library calls its own copies of templates, never those of a program built for a lesser CPU.
+    target_compile_options(${target} PRIVATE -fno-semantic-interposition)
+    target_link_options(${target} PRIVATE LINKER:-Bsymbolic-functions)
+  endif()
+endfunction()
+
+nomads_add_library(nomads "")
+add_library(nomads::nomads ALIAS nomads)
+
+# The loader of glibc 2.33 and later takes the copy under glibc-hwcaps where the processor can run it.
+# Objects for the two instruction sets are never linked together.
+set(nomads_v3_folder glibc-hwcaps/x86-64-v3)
+if(NOMADS_X86_64_V3 AND CMAKE_SYSTEM_NAME STREQUAL Linux AND CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
+  nomads_add_library(nomads_v3 ${nomads_v3_folder})
+  target_compile_options(nomads_v3 PRIVATE -march=x86-64-v3)
+endif()
