@@ -1,0 +1,85 @@
+"""Fixtures for all the Python tests."""
+
+import functools
+import gzip
+import json
+import os
+import random
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+import nomads
+
+ROOT = Path(__file__).resolve().parents[2]
+SECONDS_TO_HANG = 300
+
+
+@pytest.fixture(scope="session")
+def run_python():
+    """Runs a new interpreter with these arguments. `env` adds to the environment."""
+
+    def run(*args, stdin=None, cwd=None, env=None):
+        return subprocess.run(
+            [sys.executable, *map(str, args)],
+            input=stdin or "",
+            cwd=cwd,
+            env=os.environ | (env or {}),
+            capture_output=True,
+            encoding="utf-8",
+            timeout=SECONDS_TO_HANG,
+            check=False,
+        )
+
+    return run
+
+
+@pytest.fixture(scope="session")
+def run_nomads(run_python):
+    """Runs the `nomads` command."""
+    return functools.partial(run_python, "-m", "nomads")
+
+
+@pytest.fixture(scope="session")
+def recorded_games():
+    """Games that another program refereed. They lie beside the checkout, and CI requires them."""
+
+    @functools.cache
+    def read(name):
+        path = ROOT.parent / "shared" / name / "games.jsonl.gz"
+        if not path.exists():
+            give_up = pytest.fail if os.environ.get("CI") else pytest.skip
+            give_up(f"the recorded games are absent: {path}")
+        with gzip.open(path, "rt") as lines:
+            return [json.loads(line) for line in lines]
+
+    return read
+
+
+@pytest.fixture(scope="session")
+def random_states():
+    """Yields a copy of each state of one seeded random game, chance steps and the end included."""
+
+    def walk(game, seed=0):
+        rng, state = random.Random(seed), game.new_state()
+        while not state.is_over:
+            yield state.copy()
+            odds = state.chances() or dict.fromkeys(state.legal_moves(), 1)
+            state.play(rng.choices(list(odds), list(odds.values()))[0])
+        yield state
+
+    return walk
+
+
+@pytest.fixture(scope="session")
+def midgame(random_states):
+    """A state about halfway through a seeded random game, where the mover has a real choice."""
+
+    def find(name, players=2, seed=0):
+        states = random_states(nomads.game(name, players=players), seed)
+        choices = [state for state in states if len(state.legal_moves()) > 2]
+        return choices[len(choices) // 2]
+
+    return find
