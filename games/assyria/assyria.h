@@ -37,6 +37,7 @@ class Assyria {
     static void chances(const State& state, OddsList<Assyria>& odds);
     static int deck(const State& state) { return state.phase == Phase::Reveal ? 1 : 0; }
     Move sample_move(const State& state, Rng& rng) const;
+    Move guided_move(const State& state, Rng& rng) const;
     void play(State& state, Move move) const;
     int playout(State& state, Rng& rng) const;
 

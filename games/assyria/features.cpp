@@ -14,20 +14,26 @@ constexpr int WordsPerTribe = 10;
 // Fills a word with fields, from the lowest bit up.
 class Fields {
   public:
-    constexpr Fields& bits(Word value, int width) {
-        word_ |= value << used_;
+    constexpr Fields& bits(Word value, int width) { return add(value << used_, width); }
+    constexpr Fields& flag(bool value) { return bits(Word{value}, 1); }
+    constexpr Fields& one_hot(int value, int width) { return bits(bit(value), width); }
+
+    // Thermometers, of a value from 0 to 63 and of how far it is below the width.
+    constexpr Fields& level(int value, int width) {
+        const Word field = first(width) << used_;
+        return add(field & ~(field << value), width);
+    }
+    constexpr Fields& shortfall(int value, int width) { return bits(first(width) >> value, width); }
+    constexpr operator Word() const { return word_; }
+
+  private:
+    constexpr Fields& add(Word placed, int width) {
+        word_ |= placed;
         used_ += width;
         assert(used_ <= 64);
         return *this;
     }
-    constexpr Fields& flag(bool value) { return bits(Word{value}, 1); }
-    constexpr Fields& one_hot(int value, int width) { return bits(bit(value), width); }
-    constexpr Fields& level(int value, int width) {
-        return bits(bit(std::min(value, width)) - 1, width);
-    }
-    constexpr operator Word() const { return word_; }
 
-  private:
     Word word_ = 0;
     int used_ = 0;
 };
@@ -103,7 +109,7 @@ class Encoder {
                        .bits(bit(state_.expansion()) >> LeastExpansion, 3)
                        .level(prizes_[0] / 2, 8)
                        .bits(state_.expansion_deck, 8)
-                       .level(std::max(0, 8 - wells_left_), 8);
+                       .shortfall(wells_left_, 8);
 
         Fields progress;
         const PerFood in_deck = portions(state_.deck);
@@ -140,29 +146,12 @@ class Encoder {
     }
 
     Stage stage_of(Seat seat) const {
-        const int had_turn = static_cast<int>(turns_[seat] < state_.turn);
-        switch (state_.phase) {
-            case Phase::Harvest: return static_cast<Stage>(ToHarvest + had_turn);
-            case Phase::Expand:
-            case Phase::Supply:
-            case Phase::Feed:
-            case Phase::Wells: return static_cast<Stage>(ToSupply + had_turn);
-            case Phase::Spend: return static_cast<Stage>(ToSpend + had_turn);
-            case Phase::Ended: return Done;
-            default: return ToHarvest;
-        }
-    }
-
-    // The most that a free column would take off a lack of food.
-    int best_relief(PerFood lack) const {
-        int best = 0;
-        for (int column = 0; column <= Players; ++column) {
-            const Cards cards =
-                with(CardAt[state_.market[0][column]], CardAt[state_.market[1][column]]);
-            const int rest = total(excess(lack, portions(cards))) - count(cards & Jokers);
-            best = std::max(best, total(lack) - std::max(0, rest));
-        }
-        return best;
+        const Phase phase = state_.phase;
+        const int at_phase_start =
+            int{phase > Phase::Harvest} + int{phase > Phase::Wells} + int{phase > Phase::Spend};
+        const bool had_turn = turns_[seat] < state_.turn;
+        return static_cast<Stage>(at_phase_start +
+                                  static_cast<int>(when(had_turn, phase >= Phase::Harvest)));
     }
 
     // Returns the points that the tribe's pieces are still to bring, as they stand.
@@ -188,12 +177,13 @@ class Encoder {
                 saved = meal.leftovers();
             }
             const int lack = total(now.lack);
-            words[5] = balance_fields(now)
-                           .level(std::max(0, lack - meal.jokers), 6)
-                           .level(std::max(0, meal.jokers - lack), 3)
-                           .level(total(now.surplus), 6)
-                           .level(to_place, 4)
-                           .level(stage == ToHarvest ? best_relief(now.lack) : 0, 5);
+            words[5] =
+                balance_fields(now)
+                    .level(std::max(0, lack - meal.jokers), 6)
+                    .level(std::max(0, meal.jokers - lack), 3)
+                    .level(std::min(total(now.surplus), 6), 6)
+                    .level(to_place, 4)
+                    .level(stage == ToHarvest ? best_relief(state_, now.lack, Players) : 0, 5);
         }
 
         // The next round's, with the cards that this one leaves.
@@ -204,13 +194,13 @@ class Encoder {
                            .level(std::max(0, total(next.balance.lack) - next.jokers), 8)
                            .level(count(saved & Jokers & FoodDeck), 3)
                            .flag((saved & Card[Plow]) != 0)
-                           .level(total(portions(saved)), 8)
+                           .level(std::min(total(next.food), 8), 8)
                            .level(count(state_.spare &
                                         cards_feeding(next.hungry & hexes_with(next.balance.lack))),
                                   2);
         }
 
-        const Corners undug = wells_left_ > 0 ? AllCorners & ~state_.wells : Corners{};
+        const Corners undug = undug_corners(state_, Players);
         const int wells = std::min(wells_left_, (corners_within(kept) & undug).size());
         const Hexes well_spots = hexes_completing(kept, undug) & empty_;
         const Hexes reach = frontier(tribe, empty_);
@@ -238,8 +228,8 @@ class Encoder {
                        .level(count(fertile & OutsideHexes), 3)
                        .flag((reach & TigrisHexes) == 0)
                        .flag((reach & EuphratesHexes) == 0)
-                       .level(std::max(0, 5 - count(reach)), 5)
-                       .level(std::max(0, 6 - HutsPerTribe + count(kept) + count(tribe.chairs)), 6)
+                       .shortfall(count(reach), 5)
+                       .shortfall(HutsPerTribe - count(kept) - count(tribe.chairs), 6)
                        .level(harvest_points, 12);
 
         const int camels = std::min(MaxCamels, tribe.camels + (unpaid ? camel_income(kept) : 0));
@@ -256,10 +246,7 @@ class Encoder {
                        .level(offering_points(tribe), 16);
 
         const int court = court_points(tribe, prizes_[ranks_[seat]]);
-        int rival = 0;
-        for (Seat other = 0; other < Players; ++other)
-            rival = std::max(rival, other == seat ? 0 : influence(state_.tribes[other].chairs));
-        const int margin = influence(tribe.chairs) - rival;
+        const int margin = influence_margin(state_, seat, Players);
         words[9] = Fields()
                        .level(count(tribe.chairs & ChairsAt[High]), 3)
                        .level(count(tribe.chairs & ChairsAt[Middle]), 4)

@@ -7,9 +7,12 @@ namespace nomads::assyria {
 
 enum class Influence : std::uint8_t { Published, Simple };
 
+// 3 for each hut at high, 2 at middle and 1 at low: the higher chairs are copied, to count again.
 constexpr int influence(Chairs chairs) {
-    return 3 * count(chairs & ChairsAt[High]) + 2 * count(chairs & ChairsAt[Middle]) +
-           count(chairs & ChairsAt[Low]);
+    constexpr Word Weighted = (ChairsAt[High] | ChairsAt[Middle] | ChairsAt[Low]) |
+                              Word{ChairsAt[High] | ChairsAt[Middle]} << 16 |
+                              Word{ChairsAt[High]} << 32;
+    return count((chairs * Word{0x100010001}) & Weighted);
 }
 
 // Orders tribes by influence, then by huts seated, then by the best chair. 0 with no hut seated.

@@ -1,9 +1,22 @@
-// How a supply would go, worked out for the features and the rules of thumb. No rule depends on it.
+// What a player works out from a position, for the features and the rules of thumb.
 #pragma once
 
-#include "games/assyria/state.h"
+#include "games/assyria/flood.h"
+#include "games/assyria/rules.h"
 
 namespace nomads::assyria {
+
+inline Corners undug_corners(const State& state, int players) {
+    return wells_left(state, players) > 0 ? AllCorners & ~state.wells : Corners{};
+}
+
+// How much more influence a seat has than its best rival.
+inline int influence_margin(const State& state, Seat seat, int players) {
+    int rival = 0;
+    for (int i = 1; i < players; ++i)
+        rival = std::max(rival, influence(state.tribes[(seat + i) % players].chairs));
+    return influence(state.tribes[seat].chairs) - rival;
+}
 
 // A small count for each food, a byte apiece, so that all five are reckoned at once.
 using PerFood = Word;
@@ -54,6 +67,43 @@ inline Hexes hexes_with(PerFood counts) {
     return Unions[((present * Gather) >> 32) % Unions.size()];
 }
 
+// The part of a set that is liked, or all of it if none is.
+constexpr Word preferring(Word set, Word liked) {
+    return set & (liked | when((set & liked) == 0, set));
+}
+
+// What a column of the market holds.
+struct Crop {
+    PerFood food;
+    int wilds;
+
+    // How many portions of a lack it makes up.
+    int relief(PerFood lack) const {
+        return total(lack) - std::max(0, total(excess(lack, food)) - wilds);
+    }
+};
+
+inline Crop crop_of(const State& state, int column) {
+    static constexpr auto Crops = [] {
+        std::array<Crop, CardAt.size()> crops{};
+        for (int kind = 0; kind < Wild; ++kind)
+            crops[kind + 1].food = PerFood{face_of(Card[kind]).size}
+                                   << (8 * face_of(Card[kind]).food);
+        crops[Wild + 1].wilds = 1;
+        return crops;
+    }();
+    const Crop upper = Crops[state.market[0][column]];
+    const Crop lower = Crops[state.market[1][column]];
+    return {upper.food + lower.food, upper.wilds + lower.wilds};
+}
+
+inline int best_relief(const State& state, PerFood lack, int players) {
+    int best = 0;
+    for (int column = 0; column <= players; ++column)
+        best = std::max(best, crop_of(state, column).relief(lack));
+    return best;
+}
+
 struct Balance {
     PerFood lack;
     PerFood surplus;
@@ -63,14 +113,17 @@ struct Balance {
 struct Meal {
     Cards hand;
     Hexes hungry;
+    PerFood food;
     int jokers;
     Balance balance;
 
     Meal(Cards cards, Hexes huts, PerFood more_portions = 0, int more_jokers = 0)
-        : hand(cards), hungry(huts), jokers(count(cards & Jokers) + more_jokers) {
+        : hand(cards),
+          hungry(huts),
+          food(portions(cards) + more_portions),
+          jokers(count(cards & Jokers) + more_jokers) {
         const PerFood need = huts_by_food(huts);
-        const PerFood have = portions(cards) + more_portions;
-        balance = {excess(need, have), excess(have, need)};
+        balance = {excess(need, food), excess(food, need)};
     }
 
     // The huts that would go unfed, if the tribe gives up first those that earn the least.
@@ -79,8 +132,7 @@ struct Meal {
         PerFood lack = balance.lack;
         for (int rest = total(lack) - jokers; rest > 0; --rest) {
             const Hexes at_risk = hungry & ~lost & hexes_with(lack);
-            const Hexes dry = (at_risk & ~Rivers) != 0 ? at_risk & ~Rivers : at_risk;
-            const int hut = lowest((dry & OutsideHexes) != 0 ? dry & OutsideHexes : dry);
+            const int hut = lowest(preferring(preferring(at_risk, ~Rivers), OutsideHexes));
             lost |= bit(hut);
             lack -= bit(8 * Map[hut].food);
         }

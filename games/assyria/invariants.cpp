@@ -37,6 +37,10 @@ class Inspector {
   private:
     bool in(Phase phase) const { return state_.phase == phase; }
     int round() const { return state_.round; }
+    bool has_spent(Seat seat) const {  // in this round
+        return in(Phase::Spend) &&
+               std::ranges::find(state_.order, seat) < state_.order.begin() + state_.turn;
+    }
     static std::string field(Seat seat, std::string_view key) {
         return "tribes[" + std::to_string(seat) + "]." + std::string(key);
     }
@@ -96,10 +100,11 @@ class Inspector {
                 starts.push_back(hex_names()[hex]);
             fail(ziggurats, ": a tribe's first ziggurat stands on one of ", joined(starts));
         }
-        const int tallest = state_.phase >= Phase::Spend ? round() + 1 : round();
-        for (const int hex : members(tribe.ziggurats))
-            require(state_.levels(bit(hex)) <= tallest, ziggurats, ": ", Map[hex].name,
-                    " is too high, as a ziggurat gains one level a round");
+        for (const int hex : members(tribe.ziggurats)) {
+            const bool raised = has_spent(seat) || has(state_.spending.raised, hex);
+            require(state_.levels(bit(hex)) <= round() + int{raised}, ziggurats, ": ",
+                    Map[hex].name, " is too high, as a ziggurat gains one level a round");
+        }
         require(tribe.camels <= MaxCamels, "camels: a tribe keeps at most 10");
         require(tribe.offering <= MaxOffering, "tribes: the offering track ends at 7");
     }
@@ -123,9 +128,12 @@ class Inspector {
             if (flooded)
                 forbid(tribe.huts & Rivers, field(seat, "huts"),
                        "is on a river, which the flood has just cleared");
-            if (tribe.offering > MaxOfferPerRound * spendings)
+            const int turns = ended ? 0 : rounds_into_reign(round()) + int{has_spent(seat)};
+            if (tribe.offering >
+                MaxOfferPerRound * turns + (seat == state_.actor ? state_.spending.offered : 0))
                 fail(field(seat, "offering"),
-                     ": the track starts each reign at 0, and gains at most 3 a round");
+                     ": the track starts each reign at 0, and gains at most 3 a round; \"offered\" "
+                     "is what the mover has added in this one");
             seated += count(tribe.chairs);
         }
         const Chairs taken = state_.chairs_taken(players_);

@@ -19,7 +19,7 @@ constexpr int MaxColumns = MaxSeats + 1;
 
 // Rounds count from 1, reigns from 0.
 constexpr int reign_of(int round) { return round / 3; }
-constexpr int rounds_into_reign(int round) { return round < 3 ? round - 1 : round % 3; }
+constexpr int rounds_into_reign(int round) { return round % 3 - int{round < 3}; }
 constexpr bool ends_in_flood(int round) { return round % 3 == 2; }
 
 // The seats beside the dignitaries, the best one first.
