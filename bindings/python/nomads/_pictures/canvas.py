@@ -51,6 +51,8 @@ class Canvas:
 
     def __init__(self) -> None:
         self._parts: list[str] = []
+        self.spots: dict[str, tuple[Point, Point]] = {}
+        """The middle of each thing that a move can point at, and where its mark goes."""
 
     def add(self, tag: str, content: str = "", **style: Style) -> None:
         end = f">{_written(content)}</{tag}>" if content else "/>"
@@ -67,6 +69,22 @@ class Canvas:
             self.add("title", title)
         yield
         self._parts.append("</g>")
+
+    def spot(
+        self, name: str | None, middle: Point, mark: Point, title: str = ""
+    ) -> contextlib.AbstractContextManager[None]:
+        """A group drawn around `middle`, which advice can mark and the page can make clickable.
+
+        Its first shape is its outline, and `mark` is measured from the middle.
+        """
+        if name is not None:
+            self.spots.setdefault(name, (middle, (middle[0] + mark[0], middle[1] + mark[1])))
+        return self.group(middle, title=title, data_spot=name)
+
+    def box(self, width: float, height: float, fill: str, **style: Style) -> None:
+        """A rounded rectangle around the origin."""
+        defaults: dict[str, Style] = {"rx": 5, "fill": fill, "stroke": FAINT}
+        self.rect(-width / 2, -height / 2, width, height, **defaults | style)
 
     def rect(self, x: float, y: float, width: float, height: float, **style: Style) -> None:
         self.add("rect", "", x=x, y=y, width=width, height=height, **style)
@@ -92,7 +110,7 @@ class Canvas:
     ) -> None:
         """`y` is the middle of the line."""
         weight = "bold" if bold else None
-        style = {"text_anchor": anchor, "font_weight": weight, "fill": fill}
+        style: dict[str, Style] = {"text_anchor": anchor, "font_weight": weight, "fill": fill}
         self.add("text", str(text), x=x, y=y + 0.35 * size, font_size=size, **style)
 
     def finish(self, width: float, height: float, label: str) -> str:

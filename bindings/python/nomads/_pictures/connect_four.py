@@ -1,0 +1,23 @@
+"""The picture of Connect Four."""
+
+from nomads._pictures.canvas import PAPER, RULE, WHITE, Canvas, Point
+from nomads._pictures.pieces import MARGIN, TOP, colour_of
+from nomads._state import State, View
+
+_WIDTH, _CELL = 820, 64
+
+
+def draw(canvas: Canvas, position: State | View) -> Point:
+    rows = position.table()["board"]
+    height = _CELL * len(rows) + 36
+    for column, discs in enumerate(zip(*rows, strict=True)):
+        middle = (_WIDTH / 2 + _CELL * (column - 3), TOP + height / 2)
+        with canvas.spot(str(column + 1), middle, (20, 16 - height / 2)):
+            canvas.box(_CELL - 3, height, "#e9dfc6", stroke=RULE)
+            canvas.text(0, 17 - height / 2, column + 1, 15, "middle", bold=True)
+            for row, disc in enumerate(discs):
+                y, seat = _CELL * (row + 1) - height / 2, "xo".find(disc)
+                canvas.circle(0, y, 25, fill=PAPER if seat < 0 else colour_of(seat), stroke=RULE)
+                if seat >= 0:
+                    canvas.text(0, y, seat, 20, "middle", bold=True, fill=WHITE)
+    return _WIDTH, TOP + height + MARGIN

@@ -1,0 +1,107 @@
+"""The picture of Origin: the map, the common stock below it, and then the tribes."""
+
+from nomads._pictures import origin_cards, origin_map
+from nomads._pictures.canvas import FAINT, INK, RULE, WHITE, Canvas, Point, shortened
+from nomads._pictures.origin_map import COLOURS
+from nomads._pictures.pieces import MARGIN, TOP, Chip, caption, flow, seat_bar, seat_columns
+from nomads._pictures.steps import Table, components_of, counted, origin_mover
+from nomads._state import State, View
+
+_WIDTH = origin_map.WIDTH + 2 * MARGIN
+
+
+def draw(canvas: Canvas, position: State | View) -> Point:
+    box, table = components_of(position), position.table()
+    origin_map.draw(canvas, box, table)
+    y = TOP + origin_map.HEIGHT + 18
+    origin_map.legend(canvas, y)
+    note = shortened(origin_cards.provenance(box), 11.5, 600)
+    canvas.text(_WIDTH - MARGIN, y, note, 11.5, "end", fill=FAINT)
+
+    y += 30
+    _reserve(canvas, MARGIN, y, table)
+    _decks(canvas, 1040, y, box, table)
+    y = max(_display(canvas, 440, y, table), y + 102)
+
+    lefts, panel = seat_columns(position.game.players, _WIDTH)
+    ends = [_tribe(canvas, (x, y), panel, box, table, seat) for seat, x in enumerate(lefts)]
+    return _WIDTH, max(ends)
+
+
+def _reserve(canvas: Canvas, x: float, y: float, table: Table) -> None:
+    caption(canvas, x, y, "Reserve", "pawns to evolve")
+    for number, (name, copies) in enumerate(origin_cards.reserve(table).items()):
+        at = (x + 19 + 43 * (number % 9), y + 24 + 27 * (number // 9))
+        with canvas.group(at):
+            canvas.box(37, 23, "none", stroke=RULE, stroke_dasharray="2 3")
+        for copy in reversed(range(copies)):
+            chip = origin_map.pawn_chip(name, None if copy else f"pawn {name}")
+            chip.draw(canvas, (at[0] + 3 * copy, at[1] - 3 * copy), 37)
+
+
+def _display(canvas: Canvas, x: float, y: float, table: Table) -> float:
+    caption(canvas, x, y, "Display", "tiles, by level and design")
+    y += 24
+    for areas in (("yellow", "orange"), ("purple", "brown")):
+        ends = []
+        for left, room, area in zip((x, x + 230), (165, 290), areas, strict=True):
+            canvas.text(left, y, area, 12)
+            chips = [
+                Chip(shortened(tile, 12, 80), COLOURS[area], f"tile {area} {tile}")
+                for tile in table["display"][area]
+            ]
+            ends.append(flow(canvas, (left + 48, y), room, chips))
+        y = max(ends)
+    played = ", ".join(table.get("played", []))
+    if played:
+        in_force = f" ({table['in_force']})" if "in_force" in table else ""
+        canvas.text(x, y - 2, f"Cards played this turn: {played}{in_force}", 11.5, fill=FAINT)
+    return y + 22
+
+
+def _decks(canvas: Canvas, x: float, y: float, box: Table, table: Table) -> None:
+    caption(canvas, x, y, "Decks", "an empty one starts the last round")
+    kinds = {"yellow": "actions", "orange": "permanents", "purple": "objectives"}
+    for column, (deck, size) in enumerate(origin_cards.deck_sizes(box, table).items()):
+        with canvas.spot(f"deck {deck}", (x + 40 + 90 * column, y + 51), (34, -32)):
+            canvas.box(80, 76, COLOURS[deck], rx=7)
+            canvas.text(0, -24, deck, 12, "middle")
+            canvas.text(0, 0, size, 21, "middle", bold=True)
+            canvas.text(0, 24, kinds[deck], 11, "middle")
+
+
+def _tribe(canvas: Canvas, at: Point, width: float, box: Table, table: Table, seat: int) -> float:
+    (x, y), tribe, moves = at, table["tribes"][seat], table["player"] == seat
+    cards = origin_cards.cards_of(box)
+
+    def card(name: str, verb: str | None = None) -> Chip:
+        deck, meaning = cards[name]
+
+        def initial(canvas: Canvas, at: Point) -> None:
+            canvas.circle(*at, 7.5, fill=WHITE, stroke=FAINT, stroke_width=0.6)
+            canvas.text(*at, deck[0].upper(), 10, "middle", bold=True)
+
+        spot = f"{verb} {name}" if verb and moves else None
+        text = "?" if name.startswith("?") else shortened(name, 12, 150)
+        return Chip(text, COLOURS[deck], spot, f"{name}: {meaning}", INK, initial)
+
+    seat_bar(canvas, at, width, seat, table["scores"][seat], moves)
+    facts = [
+        f"{counted(origin_cards.villages_left(table, seat), 'village')} left",
+        f"hunted {sum(tribe['hunted'])}",
+        f"straits {sum(origin_cards.straits_of(table, seat))}",
+    ]
+    canvas.text(x + 2, y + 46, " · ".join(facts), 12.5)
+    drawn = table.get("drawn", []) if origin_mover(table) == seat else []
+    rows = {
+        "Drawn": [card(name, "keep") for name in drawn],
+        "Hand": [card(name, "hand") for name in tribe["hand"]],
+        "Tiles": [Chip(shortened(t, 12, 80), spot=f"raid p{seat} {t}") for t in tribe["tiles"]],
+        "Played": [card(name) for name in tribe["permanents"] + tribe["objectives"]],
+    }
+    y += 72
+    for label, chips in rows.items():
+        if chips or label == "Hand":
+            canvas.text(x + 2, y, label, 11.5, fill=FAINT)
+            y = flow(canvas, (x + 46, y), width - 46, chips)
+    return y
