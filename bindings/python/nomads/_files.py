@@ -5,6 +5,8 @@ import contextlib
 import fcntl
 import json
 import os
+import re
+import sys
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
@@ -14,6 +16,21 @@ from nomads._checks import printable, quoted
 PathLike = str | os.PathLike[str]
 
 MAX_TEXT_BYTES = 1 << 20
+MAX_NESTING = 16
+
+# A string that is never closed runs to the end of its line, which keeps every scan linear.
+STRING = r'"(?:[^"\\\n]|\\.)*+"?'
+_JSON_TOKEN = re.compile(
+    rf"{STRING}|(?P<comment>(?:#|//).*)|(?P<word>[A-Za-z]++)|(?P<last_comma>,(?=\s*+[]}}]))"
+)
+_BRACKET = re.compile(rf"{STRING}|#.*|[][{{}}]")
+_LOOKALIKES = str.maketrans(
+    dict.fromkeys("\xa0\u2002\u2003\u2007\u2009\u202f\u3000\f\v", " ")
+    | dict.fromkeys("\u200b\u200e\u200f\u2060\ufeff\xad\x1a", "")
+    | dict.fromkeys("\u2010\u2011\u2013\u2212", "-")
+    | dict.fromkeys("\u2018\u2019", "'")
+)
+_CURLY_STRING = re.compile(rf"{STRING}|[\u201c\u201d\u201e]")
 
 _MARKS = [  # the UTF-32 marks begin like the UTF-16 ones, so they come first
     (codecs.BOM_UTF32_LE, "utf-32"),
@@ -37,9 +54,13 @@ def read_bytes(path: PathLike, limit: int) -> bytes:
         raise MissingFileError(f"{name}: there is no such file") from None
     except OSError as error:
         raise ValueError(f"{name}: cannot be read: {error.strerror}") from None
-    if len(data) > limit:
-        raise ValueError(f"{name}: the file is larger than the limit of {limit >> 20} MB")
+    check_size(len(data), limit, name)
     return data
+
+
+def check_size(size: int, limit: int, name: str) -> None:
+    if size > limit:
+        raise ValueError(f"{name}: the file is larger than the limit of {limit >> 20} MB")
 
 
 def decode(data: bytes, name: str) -> str:
@@ -70,16 +91,47 @@ def read_text(path: PathLike) -> str:
     return decode(read_bytes(path, MAX_TEXT_BYTES), printable(os.fspath(path)))
 
 
+def read_standard_input(name: str) -> str:
+    data = sys.stdin.buffer.read(MAX_TEXT_BYTES + 1) if sys.stdin else b""
+    check_size(len(data), MAX_TEXT_BYTES, name)
+    return decode(data, name)
+
+
+def plain(text: str) -> str:
+    """The text with plain spaces, hyphens and quotes in place of a word processor's."""
+    return _CURLY_STRING.sub(
+        lambda found: found[0] if found[0][0] == '"' else '"', text.translate(_LOOKALIKES)
+    )
+
+
+def check_nesting(text: str, name: str) -> None:
+    """Refuses deep JSON or TOML before a parser recurses into it."""
+    depth = 0
+    for token in _BRACKET.finditer(text):
+        depth = max(0, depth + (token[0] in "[{") - (token[0] in "]}"))
+        if depth > MAX_NESTING:
+            raise ValueError(f"{name}: it is nested deeper than the limit of {MAX_NESTING} levels")
+
+
 def parse_json(text: str, name: str) -> Any:
-    """JSON, in which no-break spaces count as spaces and a repeated key is an error."""
+    """JSON as people edit it: with a title, comments or a last comma. No key may be repeated."""
+    text = plain(text)
+    if title := re.match(r"(?:[^][{}\"\n]*+\n)++(?=[ \t]*+[{[])", text):
+        text = "\n" * title[0].count("\n") + text[title.end() :]
+    text = _JSON_TOKEN.sub(_strict_json, text)
+    check_nesting(text, name)
     try:
-        return json.loads(text.replace("\xa0", " "), object_pairs_hook=_distinct_keys)
+        return json.loads(text, object_pairs_hook=_distinct_keys)
     except json.JSONDecodeError as error:
         raise ValueError(f"{name}:{error.lineno}: not valid JSON: {error.msg}") from None
-    except RecursionError:
-        raise ValueError(f"{name}: the JSON is nested too deep") from None
     except ValueError as error:
         raise ValueError(f"{name}: {error}") from None
+
+
+def _strict_json(token: re.Match[str]) -> str:
+    if token["word"]:
+        return token[0].lower()
+    return "" if token["comment"] or token["last_comma"] else token[0]
 
 
 def _distinct_keys(pairs: list[tuple[str, Any]]) -> dict[str, Any]:

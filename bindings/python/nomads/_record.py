@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 import json
+import re
 from dataclasses import dataclass
+from typing import Any
 
 from nomads._game import Game, Move
 from nomads._state import State, View
@@ -29,23 +31,28 @@ class Record:
         return position
 
     def __str__(self) -> str:
-        return "".join(f"{line}\n" for line in [*header_lines(self.game, self.seat), *self.moves])
+        header = header_of(self.game, self.seat, VERSION)
+        lines = [f"{key}: {_header_value(value)}" for key, value in header.items()]
+        return "".join(f"{line}\n" for line in [*lines, *self.moves])
 
     def __repr__(self) -> str:
         return f"<Record of {self.game.name}, {self.game.players} players, {len(self.moves)} steps>"
 
 
-def header_lines(game: Game, seat: int | None) -> list[str]:
+def header_of(game: Game, seat: int | None, version: int) -> dict[str, Any]:
+    """What a record or a position file says of its game."""
     stamp = game._stamp()
     header = {"game": game.name, "players": game.players, **game.options}
     if "components" in header:
         header["components"] = game._components_path or header["components"]
     if seat is not None:
         header["seat"] = seat
-    header |= {"version": VERSION, "rules": stamp["rules"]}
+    header |= {"version": version, "rules": stamp["rules"]}
     if game._facts.fingerprint:
         header["fingerprint"] = stamp["fingerprint"]
-    return [
-        f"{key}: {value if isinstance(value, str) else json.dumps(value)}"
-        for key, value in header.items()
-    ]
+    return header
+
+
+def _header_value(value: Any) -> str:
+    plain = isinstance(value, str) and re.fullmatch(r"[\w./-]+", value)
+    return value if plain else json.dumps(value)

@@ -1,0 +1,183 @@
+"""From what a file says to the game that it describes."""
+
+from pathlib import Path
+from typing import Any
+
+from nomads import _core, _position_file, _record
+from nomads._checks import native_text, quoted, whole_number
+from nomads._game import Game, game
+from nomads._load.document import HEADER_KEYS, Document, key_of
+from nomads._session import Session
+from nomads._state import State, View
+
+
+def session_of(document: Document, folder: Path | None) -> Session:
+    if not document.is_record:
+        _flatten(document)
+    _check_version(document)
+    made = _game_of(document, folder)
+    _check_stamp(document, made)
+    for line, title in document.titles:
+        if _is_move(made, title):
+            raise document.error(f"{quoted(title)}: the moves come after the header", line)
+    session = Session(_start_of(document, made))
+    for line, move in document.moves:
+        try:
+            session.play(move)
+        except ValueError as error:
+            if "?" in move and session.seat is None and _is_move(made, move):
+                advice = "a game with unknown cards needs a line like seat: 0, to say who saw it"
+                raise document.error(f"{quoted(move)}: {advice}", line) from None
+            raise document.error(error, line) from None
+    return session
+
+
+def _flatten(document: Document) -> None:
+    """Programs tend to keep the options and the table under keys of their own."""
+    for group in ("options", "table"):
+        if isinstance(document.entries.get(group), dict):
+            for key, value in document.entries.pop(group).items():
+                document.add(key, value, document.lines.get(f"{group}.{key}"))
+
+
+def _number(document: Document, key: str, least: int, most: int) -> int | None:
+    value = document.entries.get(key)
+    if isinstance(value, str):
+        digits = value.strip().lower().removeprefix("p" if key == "seat" else "").removesuffix(".0")
+        value = int(digits) if digits.isdecimal() and len(digits) < 10 else value[:80]
+    with document.blame(key):
+        return None if value is None else whole_number(key, value, least, most)
+
+
+def _check_version(document: Document) -> None:
+    known = _record.VERSION if document.is_record else _position_file.VERSION
+    version = _number(document, "version", 1, 999_999)
+    if version is not None and version > known:
+        raise document.error(
+            f"it has version {version} of the format, but this nomads knows only up to {known}",
+            document.lines.get("version"),
+        )
+
+
+def _check_stamp(document: Document, made: Game) -> None:
+    if (rules := _number(document, "rules", 1, 999_999)) is not None:
+        with document.blame("rules"):
+            made._check_stamp({"rules": rules})
+    if (fingerprint := document.entries.get("fingerprint")) is not None:
+        with document.blame("fingerprint"):
+            made._check_stamp({"fingerprint": str(fingerprint).strip().lower()[:80]})
+
+
+def _name_of_game(document: Document) -> str:
+    if (name := document.entries.get("game")) is not None:
+        return key_of(str(name))
+    if document.is_record:
+        for key in document.entries:
+            if _hint(key, ["game"]).startswith(" (did"):
+                _refuse_key(document, key, ["game"])
+        raise document.error("it names no game. A record starts with a line like game: assyria")
+    # A bare table() does not name its game, but its keys do.
+    shared = {
+        about["name"]: len(document.entries.keys() & game(about["name"]).new_state().table().keys())
+        for about in _core.games()
+    }
+    likeliest = [name for name, count in shared.items() if count == max(shared.values())]
+    if len(likeliest) > 1:
+        raise document.error('it names no game. Add a line like game = "assyria"')
+    return str(likeliest[0])
+
+
+def _game_of(document: Document, folder: Path | None) -> Game:
+    name, players = _name_of_game(document), _number(document, "players", 0, 999)
+    if players is None and isinstance(tribes := document.entries.get("tribes"), list):
+        players = len(tribes)
+    with document.blame("game"):
+        known = _option_names(game(name))
+    with document.blame("players"):
+        game(name, players)
+    for key in document.entries if document.is_record else []:
+        if key not in known + HEADER_KEYS:
+            _refuse_key(document, key, known + HEADER_KEYS)
+    options = {key: document.entries.pop(key) for key in known if key in document.entries}
+    if isinstance(path := options.get("components"), str):
+        if folder is None:
+            raise document.error(
+                "components: no file can be read from here, so give them in full, not as a path",
+                document.lines.get("components"),
+            )
+        options["components"] = folder / Path(path).expanduser()
+    with document.blame("components"):
+        return game(name, players, **options)
+
+
+def _option_names(default: Game) -> list[str]:
+    return [*default.options, *(["components"] if default._facts.components else [])]
+
+
+def _hint(name: str, choices: list[str]) -> str:
+    return _core.hint(native_text("a name", name), choices)
+
+
+def _refuse_key(document: Document, key: str, known: list[str]) -> None:
+    raise document.error(
+        f"there is no header line or option {quoted(key)}{_hint(key, known)}. A note starts with #",
+        document.lines.get(key),
+    )
+
+
+def _is_move(made: Game, text: str) -> bool:
+    try:
+        made.move(text)
+    except ValueError:
+        return False
+    return True
+
+
+def _start_of(document: Document, made: Game) -> State | View:
+    seat = _number(document, "seat", 0, made.players - 1)
+    table = {key: value for key, value in document.entries.items() if key not in HEADER_KEYS}
+    if not table:
+        return made.new_state() if seat is None else made.new_state().view(seat)
+    try:
+        with document.blame():
+            if seat is None and _has_unknown_card(table):
+                return _implied_view(made, table)
+            return made.from_table(table if seat is None else table | {"seat": seat})
+    except ValueError as error:
+        # The game's reader knows only the keys of its table, so a header key needs its hint here.
+        header = _option_names(made) + HEADER_KEYS + ["moves"]
+        for key in table:
+            if f"there is no key {key}" in str(error):
+                _refuse_key(document, key, [*made.new_state().table(), "phase", *header])
+        raise
+
+
+def _has_unknown_card(part: Any) -> bool:
+    if isinstance(part, dict | list):
+        return any(map(_has_unknown_card, part.values() if isinstance(part, dict) else part))
+    return isinstance(part, str) and part.strip().startswith("?")
+
+
+def _implied_view(made: Game, table: dict[str, Any]) -> State | View:
+    """The view of the only seat whose cards are all known, or of the mover if it is one of them."""
+    tribes = table.get("tribes")
+    tribes = tribes if isinstance(tribes, list) else []
+    views, errors = {}, []
+    for seat in range(made.players):
+        if not _has_unknown_card(tribes[seat : seat + 1]):
+            try:
+                views[seat] = made.from_table(table | {"seat": seat})
+            except ValueError as error:
+                errors.append(error)
+    if errors and not views:
+        raise errors[0]
+    if not views:
+        raise ValueError("every seat holds unknown cards: name the cards of your own seat")
+    names_mover = table.get("player") is not None or "turn" in table
+    for seat, view in views.items():
+        if len(views) == 1 or (names_mover and view.player == seat):
+            return view
+    raise ValueError(
+        f"it has unknown cards, and may be the view of seat {' or '.join(map(str, views))}: "
+        f"add a line like seat = {min(views)}"
+    )

@@ -1,0 +1,77 @@
+"""A game in progress."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+from typing import SupportsIndex
+
+from nomads._game import Game, Move
+from nomads._position_file import position_text
+from nomads._record import Record
+from nomads._state import State, View
+
+
+class Session:
+    """A starting position, the moves made since, and the position that they reach.
+
+    If the start is a View, the moves are as its seat saw them. Change `moves` and `position` only
+    through `play` and `undo`.
+    """
+
+    def __init__(self, start: State | View, moves: Iterable[Move | str] = ()) -> None:
+        self.start = start.copy()
+        self.position = start.copy()
+        self.moves: list[Move] = []
+        for move in moves:
+            self.play(move)
+
+    @property
+    def game(self) -> Game:
+        return self.start.game
+
+    @property
+    def seat(self) -> int | None:
+        """The seat that the game is seen from, or None if every card is known."""
+        return self.start.seat if isinstance(self.start, View) else None
+
+    def play(self, move: Move | str | SupportsIndex) -> Move:
+        """Plays a decision or a chance outcome. If it is illegal: ValueError, and no change."""
+        self.position.play(move)
+        self.moves.append(self.game.move(move))
+        return self.moves[-1]
+
+    def undo(self) -> Move:
+        """Takes back the last step, and returns it."""
+        if not self.moves:
+            raise ValueError("there is no move to take back")
+        self.position = Session(self.start, self.moves[:-1]).position
+        return self.moves.pop()
+
+    def steps(self) -> Iterator[tuple[State | View, Move]]:
+        """Each move, with a copy of the position before it."""
+        position = self.start.copy()
+        for move in self.moves:
+            yield position.copy(), move
+            position.play(move)
+
+    def seen_by(self, seat: int) -> Session:
+        """The same game as one seat saw it."""
+        if isinstance(self.start, View):
+            if seat != self.seat:
+                raise ValueError(
+                    f"the game was written down by seat {self.seat}, "
+                    f"so it does not say what seat {seat} knew"
+                )
+            return Session(self.start, self.moves)
+        seen, state = Session(self.start.view(seat)), self.start.copy()
+        for move in self.moves:
+            seen.play(state.observed(move, seat))
+            state.play(move)
+        return seen
+
+    def text(self) -> str:
+        """What `parse` reads back: a record, or else a position followed by moves."""
+        record = Record(self.game, tuple(self.moves), self.seat)
+        if self.start == record.replay(0):
+            return str(record)
+        return position_text(self.start) + "".join(f"{move}\n" for move in self.moves)
