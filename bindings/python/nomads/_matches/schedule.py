@@ -1,0 +1,70 @@
+"""Who plays which game.
+
+Games are numbered, and a game depends on the seed, its number and its line-up alone. Game n belongs
+to deal n // players. The agent in slot k of the deal's line-up sits in seat (k + n) % players.
+"""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+MAX_GAMES = 100_000_000
+
+Numbers = NDArray[np.int64]
+
+_LONGEST_ROUND = 1 << 18  # in deals
+
+
+@dataclass(frozen=True, eq=False)
+class Schedule:
+    lineups: Numbers
+    """[line-up, slot]: an agent's index. Deals take the line-ups in turn."""
+    tables: int
+    """Line-ups this far apart seat the same agents in another order."""
+    games_per_table: int
+
+    @property
+    def players(self) -> int:
+        return int(self.lineups.shape[1])
+
+    @property
+    def games(self) -> int:
+        return self.tables * self.games_per_table
+
+    @property
+    def end(self) -> int:
+        """All numbers are below this."""
+        return -(-self.games_per_table // self.players) * self.players * self.tables
+
+    def includes(self, numbers: Numbers) -> NDArray[np.bool_]:
+        """A table's last deal may lack some rotations."""
+        deals, rotations = np.divmod(numbers, self.players)
+        at_table = deals // self.tables * self.players + rotations
+        return (numbers >= 0) & (at_table < self.games_per_table)
+
+    def lineup_of(self, numbers: Numbers) -> Numbers:
+        return numbers // self.players % len(self.lineups)
+
+    def seats_of(self, numbers: Numbers) -> Numbers:
+        """[game, slot]"""
+        return (numbers[:, None] + np.arange(self.players)) % self.players
+
+    def batches(self, workers: int) -> Iterator[tuple[list[int], Numbers]]:
+        """Every game, in batches of one line-up.
+
+        Line-ups take turns in rounds, so that the standings mean something early. Rounds grow,
+        since workers idle at the end of each batch.
+        """
+        count, deals = len(self.lineups), self.end // self.players
+        start, size = 0, workers if count > 1 else _LONGEST_ROUND
+        while start < deals:
+            stop = min(start + size * count, deals)
+            for index, lineup in enumerate(self.lineups[: stop - start]):
+                firsts = np.arange(start + index, stop, count) * self.players
+                numbers = (firsts[:, None] + np.arange(self.players)).ravel()
+                if stop == deals and self.games < self.end:
+                    numbers = numbers[self.includes(numbers)]
+                yield lineup.tolist(), numbers
+            start, size = stop, min(2 * size, _LONGEST_ROUND)
