@@ -133,8 +133,11 @@ class Reader {
         const auto share = [&](int value) {
             return 4 * count(deck & ExpansionsOf[value]) / count(ExpansionsOf[value]);
         };
-        while (count(deck) > size)
-            deck ^= bit(highest(deck & ExpansionsOf[std::ranges::max({3, 2, 4}, {}, share)]));
+        while (count(deck) > size) {
+            const int fullest =
+                std::max({3, 2, 4}, [&](int a, int b) { return share(a) < share(b); });
+            deck ^= bit(highest(deck & ExpansionsOf[fullest]));
+        }
     }
 
     void read_ziggurats(const Field& field, Tribe& tribe) {
