@@ -17,19 +17,26 @@ def draw(canvas: Canvas, advice: SearchResult, width: float) -> None:
         _box(canvas, advice, turn, width)
         paths = [spots_of(advice.view, move, turn[:step]) for step, move in enumerate(turn)]
         for move, path in zip(turn, paths, strict=True):
-            if move.startswith(("migrate", "swap")) and all(spot in canvas.spots for spot in path):
-                _arrow(canvas, canvas.spots[path[0]][0], canvas.spots[path[1]][0])
-                if move.startswith("swap"):
-                    _arrow(canvas, canvas.spots[path[1]][0], canvas.spots[path[0]][0])
+            if move.startswith(("migrate ", "swap ")) and len(path) == 2:
+                start, end = (canvas.spots[spot][0] for spot in path)
+                _arrow(canvas, start, end)
+                if move.startswith("swap "):
+                    _arrow(canvas, end, start)
         marked: list[str] = []
+        badges = []
         for number, (move, path) in enumerate(zip(turn, paths, strict=True), 1):
             for spot in filter(canvas.spots.__contains__, path):
-                middle, (x, y) = canvas.spots[spot]
+                (x, y), size = canvas.spots[spot]
                 if move.startswith("hut "):
-                    _new_hut(canvas, middle, number)
-                else:
-                    _badge(canvas, (x + 20 * marked.count(spot), y), number, 11)
-                    marked.append(spot)
+                    _new_hut(canvas, (x, y), number)
+                    continue
+                if size:
+                    _frame(canvas, (x, y), size)
+                left, top = (x - size[0] / 2 - 2, y - size[1] / 2 - 2) if size else (x + 24, y - 16)
+                badges.append(((left + 19 * marked.count(spot), top), number))
+                marked.append(spot)
+        for at, number in badges:  # last, so that no frame crosses one
+            _badge(canvas, at, number, 10)
 
 
 def _box(canvas: Canvas, advice: SearchResult, turn: list[str], width: float) -> None:
@@ -55,6 +62,14 @@ def _box(canvas: Canvas, advice: SearchResult, turn: list[str], width: float) ->
 def _badge(canvas: Canvas, at: Point, number: int, radius: float) -> None:
     canvas.circle(*at, radius, fill=GOLD, stroke=INK, stroke_width=1.5)
     canvas.text(*at, number, 1.25 * radius, "middle", bold=True)
+
+
+def _frame(canvas: Canvas, middle: Point, size: Point) -> None:
+    with canvas.group(middle):
+        for colour, thickness in ((INK, 5.5), (GOLD, 3.2)):
+            canvas.box(
+                size[0] + 3, size[1] + 3, "none", rx=8, stroke=colour, stroke_width=thickness
+            )
 
 
 def _new_hut(canvas: Canvas, at: Point, number: int) -> None:

@@ -52,7 +52,7 @@ def _rounds(canvas: Canvas, x: float, y: float, table: Table) -> None:
 
 
 def _card(canvas: Canvas, at: Point, name: str, spot: str | None = None) -> None:
-    with canvas.spot(spot, at, (30, -20)):
+    with canvas.spot(spot, at, (68, 46)):
         canvas.box(68, 46, WHITE)
         copies = int(name[-1]) if name[-1].isdigit() else 1
         for copy in range(copies):
@@ -75,7 +75,7 @@ def _market(canvas: Canvas, x: float, y: float, table: Table) -> None:
     takers = dict(zip(table.get("columns", []), table["order"], strict=False))
     for column in range(len(table["tribes"]) + 1):
         name = f"column {column + 1}"
-        with canvas.spot(name, (x + 39 + 84 * column, y + 78), (36, -62)):
+        with canvas.spot(name, (x + 39 + 84 * column, y + 78), (78, 126)):
             canvas.box(78, 126, "#efe8d6", stroke=RULE)
             canvas.text(0, -51, name, 11.5, "middle", fill=FAINT)
             if column + 1 in takers:
@@ -93,7 +93,7 @@ def _dignitaries(canvas: Canvas, x: float, y: float, table: Table) -> None:
         return
     caption(canvas, x, y, "Dignitaries", "influence 3, 2 and 1 for each hut, at the flood")
     for row, (name, (chairs, price)) in enumerate(_DIGNITARIES.items()):
-        with canvas.spot(f"dignitary {name}", (x + _SIDE / 2, y + 30 + 33 * row), (150, 0)):
+        with canvas.spot(f"dignitary {name}", (x + _SIDE / 2, y + 30 + 33 * row), (_SIDE, 29)):
             canvas.box(_SIDE, 29, WHITE, stroke=RULE)
             canvas.text(-200, 0, name)
             canvas.text(-145, 0, f"{price} camels", 11.5, fill=FAINT)
@@ -127,8 +127,8 @@ def _tribe(canvas: Canvas, at: Point, width: float, table: Table, seat: int) -> 
     canvas.text(x + 2, y + 47, f"{camels} · {stock} in stock · plays {place}", 12.5)
     hand = Counter(table["tribes"][seat]["hand"])
     chips = [_held(name, copies, moves) for name, copies in hand.items()]
-    canvas.text(x + 2, y + 74, "Hand", 11.5, fill=FAINT)
-    return flow(canvas, (x + 38, y + 74), width - 38, chips)
+    canvas.text(x + 2, y + 80, "Hand", 11.5, fill=FAINT)
+    return flow(canvas, (x + 38, y + 80), width - 38, chips)
 
 
 def _held(name: str, copies: int, moves: bool) -> Chip:

@@ -66,7 +66,7 @@ def draw(canvas: Canvas, at: Point, box: Table, table: Table, moves: list[str]) 
     for cell in box["hexes"]:
         name = cell["name"]
         title = f"{name}: {cell['food']}, {cell['zone']}"
-        with canvas.spot(f"place {name}", middles[name], (25, -17), title):
+        with canvas.spot(f"place {name}", middles[name], None, title):
             canvas.path(_HEXAGON, fill=_ZONES[cell["zone"]], stroke="#a39677")
             _ground(canvas, cell["zone"], (-36, 3))
             _ground(canvas, cell["zone"], (26, 3))
@@ -75,7 +75,7 @@ def draw(canvas: Canvas, at: Point, box: Table, table: Table, moves: list[str]) 
     free = [move.split()[1] for move in moves if move.startswith("well ")]
     for corner in table["wells"] + free:
         xs, ys = zip(*(middles[name] for name in corner.split("-")), strict=True)
-        with canvas.spot(f"well {corner}", (fmean(xs), fmean(ys)), (0, 0), f"well {corner}"):
+        with canvas.spot(f"well {corner}", (fmean(xs), fmean(ys)), (22, 22), f"well {corner}"):
             _well(canvas, dug=corner not in free)
 
 

@@ -51,8 +51,8 @@ class Canvas:
 
     def __init__(self) -> None:
         self._parts: list[str] = []
-        self.spots: dict[str, tuple[Point, Point]] = {}
-        """The middle of each thing that a move can point at, and where its mark goes."""
+        self.spots: dict[str, tuple[Point, Point | None]] = {}
+        """The middle and the size of each thing that a move can point at."""
 
     def add(self, tag: str, content: str = "", **style: Style) -> None:
         end = f">{_written(content)}</{tag}>" if content else "/>"
@@ -71,14 +71,14 @@ class Canvas:
         self._parts.append("</g>")
 
     def spot(
-        self, name: str | None, middle: Point, mark: Point, title: str = ""
+        self, name: str | None, middle: Point, size: Point | None, title: str = ""
     ) -> contextlib.AbstractContextManager[None]:
         """A group drawn around `middle`, which advice can mark and the page can make clickable.
 
-        Its first shape is its outline, and `mark` is measured from the middle.
+        Its first shape is its outline. `size` is that of the frame to mark it with, if any.
         """
         if name is not None:
-            self.spots.setdefault(name, (middle, (middle[0] + mark[0], middle[1] + mark[1])))
+            self.spots.setdefault(name, (middle, size))
         return self.group(middle, title=title, data_spot=name)
 
     def box(self, width: float, height: float, fill: str, **style: Style) -> None:

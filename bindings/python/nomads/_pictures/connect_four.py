@@ -12,7 +12,7 @@ def draw(canvas: Canvas, position: State | View) -> Point:
     height = _CELL * len(rows) + 36
     for column, discs in enumerate(zip(*rows, strict=True)):
         middle = (_WIDTH / 2 + _CELL * (column - 3), TOP + height / 2)
-        with canvas.spot(str(column + 1), middle, (20, 16 - height / 2)):
+        with canvas.spot(str(column + 1), middle, (_CELL - 3, height)):
             canvas.box(_CELL - 3, height, "#e9dfc6", stroke=RULE)
             canvas.text(0, 17 - height / 2, column + 1, 15, "middle", bold=True)
             for row, disc in enumerate(discs):

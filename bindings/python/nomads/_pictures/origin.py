@@ -63,7 +63,7 @@ def _decks(canvas: Canvas, x: float, y: float, box: Table, table: Table) -> None
     caption(canvas, x, y, "Decks", "an empty one starts the last round")
     kinds = {"yellow": "actions", "orange": "permanents", "purple": "objectives"}
     for column, (deck, size) in enumerate(origin_cards.deck_sizes(box, table).items()):
-        with canvas.spot(f"deck {deck}", (x + 40 + 90 * column, y + 51), (34, -32)):
+        with canvas.spot(f"deck {deck}", (x + 40 + 90 * column, y + 51), (80, 76)):
             canvas.box(80, 76, COLOURS[deck], rx=7)
             canvas.text(0, -24, deck, 12, "middle")
             canvas.text(0, 0, size, 21, "middle", bold=True)
@@ -99,7 +99,7 @@ def _tribe(canvas: Canvas, at: Point, width: float, box: Table, table: Table, se
         "Tiles": [Chip(shortened(t, 12, 80), spot=f"raid p{seat} {t}") for t in tribe["tiles"]],
         "Played": [card(name) for name in tribe["permanents"] + tribe["objectives"]],
     }
-    y += 72
+    y += 76
     for label, chips in rows.items():
         if chips or label == "Hand":
             canvas.text(x + 2, y, label, 11.5, fill=FAINT)

@@ -97,7 +97,7 @@ def _name_continents(
     canvas: Canvas, box: Table, middles: dict[str, Point], tokens: list[Point]
 ) -> None:
     """Each name goes in the open water that is nearest to the middle of its continent."""
-    xs, ys = np.meshgrid(np.arange(8, WIDTH, 8) + MARGIN, np.arange(12, HEIGHT - 8, 6) + TOP)
+    xs, ys = np.arange(8, WIDTH, 8) + MARGIN, np.arange(12, HEIGHT - 8, 6) + TOP
     taken = [(at, 44.0, 42.0) for at in middles.values()] + [(at, 16.0, 22.0) for at in tokens]
     for a, b in box["borders"] + box["straits"]:
         for start, end in _stretches(box, middles, a, b):
@@ -107,10 +107,13 @@ def _name_continents(
         half = 0.65 * width_of(text, 11)
         own = [middles[each["name"]] for each in box["regions"] if each["continent"] == continent]
         x, y = np.mean(own, axis=0)
-        cost = np.hypot(xs - x, ys - y) + 1e6 * (abs(xs - MARGIN - WIDTH / 2) > WIDTH / 2 - half)
+        cost = np.hypot(xs - x, ys[:, None] - y)
+        cost[:, abs(xs - MARGIN - WIDTH / 2) > WIDTH / 2 - half] = np.inf
         for (x, y), across, down in taken:
-            cost += 1e3 * ((abs(xs - x) < across + half) & (abs(ys - y) < down))
-        at = (float(xs.flat[cost.argmin()]), float(ys.flat[cost.argmin()]))
+            columns = xs.searchsorted((x - across - half, x + across + half))
+            cost[slice(*ys.searchsorted((y - down, y + down))), slice(*columns)] += WIDTH
+        row, column = np.unravel_index(cost.argmin(), cost.shape)
+        at = (float(xs[column]), float(ys[row]))
         canvas.text(*at, text, 11, "middle", bold=True, fill="#55707c")
         taken.append((at, half, 16))
 
@@ -119,7 +122,7 @@ def _region(canvas: Canvas, at: Point, region: Table, table: Table) -> None:
     name, colour = region["name"], region["colour"]
     standing = table["pawns"].get(name)
     owner = standing["owner"] if standing else None
-    with canvas.spot(f"place {name}", at, (-34, -25), f"{name}: {colour}, {region['continent']}"):
+    with canvas.spot(f"place {name}", at, _REGION, f"{name}: {colour}, {region['continent']}"):
         frame, thickness = (FAINT, 1) if owner is None else (colour_of(owner), 3)
         canvas.box(*_REGION, COLOURS[colour], rx=9, stroke=frame, stroke_width=thickness)
         canvas.text(0, -11, shortened(name, 11.5, 68), 11.5, "middle", bold=standing is not None)

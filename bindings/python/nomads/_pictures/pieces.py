@@ -50,8 +50,7 @@ class Chip:
 
     def draw(self, canvas: Canvas, middle: Point, width: float | None = None) -> None:
         width = width or self.width
-        mark = (11 - width / 2, 0) if self.icon else (width / 2, -12)
-        with canvas.spot(self.spot, middle, mark, self.title):
+        with canvas.spot(self.spot, middle, (width, 23), self.title):
             canvas.box(width, 23, self.fill)
             if self.icon:
                 self.icon(canvas, (13 - width / 2, 0))

@@ -1,0 +1,92 @@
+// The picture, and choosing a move by clicking its spots in any order.
+import { byId, element } from "./common.js";
+
+const MOST_BUTTONS = 8; // for a kind of move that can also be clicked on the board
+const HINTS = {
+  evolve: "click a region and a pawn of the reserve",
+  migrate: "click your pawn and where it goes",
+  swap: "click your pawn and the other",
+};
+
+let moves = [];
+let picked = [];
+let play;
+
+const parsed = (picture) => new DOMParser().parseFromString(picture, "image/svg+xml").documentElement;
+const spots = () => [...byId("board").querySelectorAll("[data-spot]")];
+
+export function showBoard(picture, nextMoves, onMove) {
+  byId("board").replaceChildren(parsed(picture));
+  const drawn = new Set(spots().map((spot) => spot.dataset.spot));
+  moves = nextMoves.map((move) =>
+    move.spots.every((spot) => drawn.has(spot)) ? move : { ...move, spots: [] },
+  );
+  play = onMove;
+  choose([]);
+}
+
+// Only the marks are swapped, so that an update never swallows a click.
+export function showMarks(picture) {
+  byId("board").querySelector(".advice")?.remove();
+  if (picture) byId("board").firstChild.append(parsed(picture).querySelector(".advice"));
+}
+
+const fitting = (wanted) => moves.filter((move) => wanted.every((spot) => move.spots.includes(spot)));
+
+function click(spot) {
+  if (picked.includes(spot) || !fitting([spot]).length) return choose([]);
+  const wanted = fitting([...picked, spot]).length ? [...picked, spot] : [spot];
+  const [move, other] = fitting(wanted);
+  const isWhole = !other && move.spots.length === wanted.length;
+  choose(isWhole ? [] : wanted);
+  if (isWhole) play(move.text);
+}
+
+function choose(wanted) {
+  picked = wanted;
+  const open = new Set(fitting(picked).flatMap((move) => move.spots));
+  for (const spot of spots()) {
+    spot.classList.toggle("open", open.has(spot.dataset.spot));
+    spot.classList.toggle("picked", picked.includes(spot.dataset.spot));
+    spot.querySelector(":scope > .outline")?.remove();
+    if (open.has(spot.dataset.spot)) spot.append(outlineOf(spot));
+  }
+  const byVerb = new Map();
+  for (const move of fitting(picked)) {
+    const verb = move.text.includes(" ") ? move.text.split(" ")[0] : "";
+    byVerb.set(verb, [...(byVerb.get(verb) ?? []), move]);
+  }
+  byId("moves").replaceChildren(...[...byVerb].map(([verb, group]) => buttonsFor(verb, group)));
+  if (picked.length) {
+    const cancel = element("button", { onclick: () => choose([]) }, "Cancel");
+    byId("moves").append(element("div", {}, cancel));
+  }
+}
+
+function outlineOf(spot) {
+  const outline = spot.querySelector(":scope > :not(title)").cloneNode();
+  outline.classList.add("outline");
+  // Hexes touch, so their outlines stay inside them.
+  if (outline.tagName === "path") outline.setAttribute("transform", "scale(0.94)");
+  return outline;
+}
+
+function buttonsFor(verb, group) {
+  const row = element("div", {}, ...(verb ? [element("b", {}, verb)] : []));
+  if (group.length > MOST_BUTTONS && !picked.length && group.every((move) => move.spots.length)) {
+    row.append(element("span", { className: "faint" }, HINTS[verb] ?? "click it on the board"));
+    return row;
+  }
+  for (const { text } of group) {
+    const properties = { value: text, ariaLabel: text, onclick: () => play(text) };
+    row.append(element("button", properties, text.slice(verb.length).trim()));
+  }
+  return row;
+}
+
+byId("board").addEventListener("click", (event) => {
+  click(event.target.closest("[data-spot]")?.dataset.spot);
+});
+document.addEventListener("keydown", (event) => {
+  if (event.key === "Escape") choose([]);
+});
