@@ -1,0 +1,41 @@
+"""The manual's Python examples run, and its links lead somewhere."""
+
+import re
+import textwrap
+from pathlib import Path
+
+import pytest
+
+ROOT = Path(__file__).parents[2]
+PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/**/*.md"))]
+BLOCK = re.compile(r"^ *```python\n(.*?)^ *```$", re.MULTILINE | re.DOTALL)
+LINK = re.compile(r"\]\((?!\w+:)([^)#\s]+)")
+
+
+def script_of(text):
+    """The page's Python blocks, each on its own lines, so that a traceback gives the page's."""
+    script = ""
+    for block in BLOCK.finditer(text):
+        script += "\n" * (text.count("\n", 0, block.start(1)) - script.count("\n"))
+        script += textwrap.dedent(block[1])
+    return script
+
+
+def test_blocks_are_found_with_their_line_numbers():
+    page = "# Title\n```python\na = 1\n```\n```sh\nls\n```\n- item\n  ```python\n  b = 2\n  ```\n"
+    assert script_of(page) == "\n\na = 1\n\n\n\n\n\n\nb = 2\n"
+
+
+@pytest.mark.parametrize(
+    "page", [page for page in PAGES if script_of(page.read_text("utf-8"))], ids=lambda p: p.name
+)
+def test_the_examples_of_a_page_run_in_order(page, run_python, tmp_path_factory, tmp_path):
+    script = tmp_path_factory.mktemp("script") / f"{page.stem}_page.py"
+    script.write_text(script_of(page.read_text("utf-8")), "utf-8")
+    done = run_python(script, cwd=tmp_path, env={"MPLBACKEND": "agg"})
+    assert done.returncode == 0, done.stderr
+
+
+def test_links_lead_to_files():
+    links = [(page, link) for page in PAGES for link in LINK.findall(page.read_text("utf-8"))]
+    assert [(page.name, link) for page, link in links if not (page.parent / link).exists()] == []
