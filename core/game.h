@@ -110,6 +110,7 @@ concept Game = OpenGame<G> || HiddenGame<G>;
 //                                        the steps, and only the scores need be right afterwards
 //   Move guided_move(const State&, Rng&) a seat's move by rule of thumb, for playouts=guided
 //   Key fingerprint()                    of its components, if they can be changed
+//   Table components()                   its board and pieces, for pictures
 //   Names warnings()                     about the options that it was given
 
 }  // namespace nomads

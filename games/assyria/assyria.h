@@ -24,6 +24,7 @@ class Assyria {
 
     int players() const { return players_; }
     Table options() const;
+    Table components() const;
 
     static int num_moves() { return Pass.end(); }
     static int num_ids() { return TurnExpansion.end(); }
