@@ -30,17 +30,72 @@ inline constexpr auto Heredities = [] {
     return tables;
 }();
 
-// The tiles that could be taken from each display area, or from each seat.
-using TileOffer = std::array<Designs, Areas>;
-static_assert(Areas == MaxSeats);
-
-constexpr Designs designs_in(const TileOffer& offer) {
-    return offer[0] | offer[1] | offer[2] | offer[3];
-}
-constexpr bool any(const TileOffer& offer) { return designs_in(offer) != 0; }
-
 // The whole set or nothing, with no branch to mispredict.
 constexpr Word only_if(bool condition, Word set) { return set & -Word{condition}; }
+
+// The tiles that could be taken from each display area, or from each seat.
+class TileOffer {
+  public:
+    static_assert(Areas == 4 && MaxSeats == 4 && MaxDesigns == 32);
+
+    constexpr TileOffer() = default;
+    constexpr TileOffer(Designs a, Designs b, Designs c, Designs d)
+        : early_(a | Word{b} << 32), late_(c | Word{d} << 32) {}
+
+    constexpr TileOffer operator&(const TileOffer& other) const {
+        return {early_ & other.early_, late_ & other.late_};
+    }
+    constexpr TileOffer operator&(Designs wanted) const {
+        return *this & TileOffer(wanted, wanted, wanted, wanted);
+    }
+
+    Designs from(int source) const { return (source < 2 ? early_ : late_) >> source % 2 * 32; }
+    Designs designs() const { return (early_ | late_) | (early_ | late_) >> 32; }
+    bool empty() const { return (early_ | late_) == 0; }
+    int size() const { return count(early_) + count(late_); }
+
+    // The source and the design of the tile of rank n.
+    std::array<int, 2> nth_tile(int n) const {
+        const bool late = n >= count(early_);
+        const unsigned place = nth(early_ ^ only_if(late, early_ ^ late_),
+                                   n - static_cast<int>(only_if(late, count(early_))));
+        return {static_cast<int>(2 * late + place / 32), static_cast<int>(place % 32)};
+    }
+
+  private:
+    constexpr TileOffer(Word early, Word late) : early_(early), late_(late) {}
+
+    Word early_ = 0;  // two sources a word
+    Word late_ = 0;
+};
+
+// Where a player's pawns may migrate or swap to.
+class Journeys {
+  public:
+    Journeys(const Map& map, const Board& board, const Tribe& tribe, const Progress& progress)
+        : board_(board) {
+        const auto* within = &map.within[1 + tribe.power[ExtraReach] + progress.extra_reach];
+        ranges_ = {within, within + 1, within + 2};
+        const Regions open = map.all & ~tribe.villages & ~bit(map.start);
+        const Regions as_strong = only_if(tribe.power[EqualStrength] == 0, open);
+        const auto& [weak, middling, strong] = board.strength;
+        landings_ = {open & ~(strong | middling | (weak & as_strong)),
+                     open & ~(strong | (middling & as_strong)), open & ~(strong & as_strong)};
+        if (progress.boost == Boost::IgnoreStrength) [[unlikely]]
+            landings_.fill(open);
+    }
+
+    // NoRegion gives nothing.
+    Regions from(Region region) const {
+        const Traits& pawn = TraitsOf[board_.pawn[region]];
+        return (*ranges_[pawn.height])[region] & landings_[pawn.strength];
+    }
+
+  private:
+    const Board& board_;
+    std::array<const ByRegion<Regions>*, Grades> ranges_;  // by height
+    std::array<Regions, Grades> landings_;  // by strength: empty, or with a pawn to swap with
+};
 
 class Choices {
   public:
@@ -75,64 +130,41 @@ class Choices {
     }
     Regions nurseries(Region parent) const { return setup_.map.adjacent(parent) & empty(); }
 
-    // Where a pawn of each strength may end a move: on an empty region, or on a pawn to swap with.
-    std::array<Regions, Grades> landings() const {
-        const Board& board = position_.board;
-        const Regions rivals = board.occupied & ~tribe_.villages & ~bit(setup_.map.start);
-        Regions weaker = only_if(progress_.boost == Boost::IgnoreStrength, rivals);
-        std::array<Regions, Grades> landings;
-        for (int strength = 0; strength < Grades; ++strength) {
-            const Regions equal = rivals & board.strength[strength];
-            landings[strength] =
-                empty() | weaker | only_if(tribe_.power[EqualStrength] != 0, equal);
-            weaker |= equal;
-        }
-        return landings;
-    }
-
-    // Where the pawn in `from` may migrate or swap to. NoRegion gives nothing.
-    Regions destinations(Region from, const std::array<Regions, Grades>& landings) const {
-        const Traits pawn = TraitsOf[position_.board.pawn[from % MaxRegions]];
-        const int reach = pawn.height + 1 + tribe_.power[ExtraReach] + progress_.extra_reach;
-        return setup_.map.within[reach][from] & landings[pawn.strength];
-    }
+    Journeys journeys() const { return {setup_.map, position_.board, tribe_, progress_}; }
 
     // The reward step.
 
     Colour reward_colour() const { return setup_.map.colour[progress_.arrival]; }
     bool can_hunt() const { return has(position_.prey, progress_.arrival); }
 
-    bool can_draw() const {
-        const Colour colour = reward_colour();
-        return colour < Decks && position_.deck_size[colour] > 0;
-    }
+    bool can_draw() const { return position_.deck_size[reward_colour()] > 0; }
 
     TileOffer reward_tiles() const {
-        const Colour colour = reward_colour();
-        const bool anywhere = colour == Brown || (colour != Green && tribe_.power[AnyArea] != 0);
-        return tiles_in(anywhere ? first(Areas) : bit(colour));
+        constexpr Designs All = ~Designs{0};
+        constexpr TileOffer Anywhere = {All, All, All, All};
+        static constexpr std::array<std::array<TileOffer, Colours>, 2> AreasFor = {
+            {{{{All, 0, 0, 0}, {0, All, 0, 0}, {0, 0, All, 0}, Anywhere, {}}},
+             {{Anywhere, Anywhere, Anywhere, Anywhere, {}}}}};
+        return fitting_tiles() & AreasFor[tribe_.power[AnyArea] != 0][reward_colour()];
     }
 
     // The further steps.
 
     TileOffer second_tiles() const {
-        return tiles_in(tribe_.power[AnyArea] != 0 ? first(Areas) : bit(Brown));
+        const Designs elsewhere = only_if(tribe_.power[AnyArea] != 0, ~Word{0});
+        return fitting_tiles() & TileOffer(elsewhere, elsewhere, elsewhere, ~Designs{0});
     }
 
-    TileOffer invention_tiles() const { return tiles_in(first(Areas)); }
+    // On display in any area, as for an invention.
+    TileOffer fitting_tiles() const {
+        const auto& [yellow, orange, purple, brown] = position_.display;
+        return TileOffer(yellow, orange, purple, brown) & tribe_.fitting(setup_.tiles);
+    }
 
-    // A raid may not pull a tile from under another.
+    // One's own tiles never fit.
     TileOffer raid_tiles() const {
-        TileOffer offer{};
-        for (Seat seat = 0; seat < setup_.players; ++seat) {
-            const Tribe& victim = position_.tribes[seat];
-            Designs loose = setup_.tiles.of_level[Levels];
-            for (int i = 1; i < Levels; ++i)
-                loose |= only_if(victim.per_level[i - 1] > victim.per_level[i],
-                                 setup_.tiles.of_level[i]);
-            offer[seat] = victim.tiles & loose & tribe_.fitting;  // one's own tiles never fit
-        }
-        return offer;
+        const auto loose = [&](Seat seat) { return position_.tribes[seat].loose(setup_.tiles); };
+        return TileOffer(loose(0), loose(1), loose(2), loose(3)) & tribe_.fitting(setup_.tiles);
     }
 
     // The tiles of whichever step is under way.
@@ -140,7 +172,7 @@ class Choices {
         switch (position_.phase) {
             case Phase::Reward: return reward_tiles();
             case Phase::SecondTile: return second_tiles();
-            case Phase::Invention: return invention_tiles();
+            case Phase::Invention: return fitting_tiles();
             case Phase::Raid: return raid_tiles();
             default: return {};
         }
@@ -150,34 +182,36 @@ class Choices {
 
     Word timely(Pile cards) const {
         const Cards& box = setup_.cards;
-        const Pile unlocked = box.unlocked_by[tribe_.levels] & ~tribe_.shown;
-        return box.kinds_in(cards) & (only_if(!has(progress_.played, Yellow), box.deck[Yellow]) |
-                                      only_if(!has(progress_.played, Orange), unlocked) |
-                                      only_if(!has(progress_.played, Purple), box.deck[Purple]));
+        return cards & box.not_of[progress_.played] & box.unlocked_by[tribe_.pyramid.top()] &
+               ~(tribe_.shown & box.deck[Orange]);
     }
 
-    bool condition_holds(int kind) const {
+    // Without the objectives that are plainly not met. No branch depends on the usual two in hand.
+    Word plausible(Pile cards) const {
+        Word kinds = timely(cards);
+        Word objectives = kinds & setup_.cards.deck[Purple];
+        for (int i = 0; i < ObjectiveLimit; ++i, objectives &= objectives - 1) {
+            const auto [regions, villages] = setup_.cards.prerequisite[lowest(objectives)];
+            kinds ^= only_if(count(tribe_.villages & regions) < villages, only_lowest(objectives));
+        }
+        return kinds;
+    }
+
+    [[gnu::noinline]] bool condition_holds(int kind) const {
         const Card& card = setup_.cards[kind];
         if (card.colour == Purple) return gap_to(card, setup_.map, position_.board, tribe_) == 0;
-        if (card.boost == Boost::FreeTile) return any(invention_tiles());
-        return card.boost != Boost::StealTile || any(raid_tiles());
+        if (card.boost == Boost::FreeTile) return !fitting_tiles().empty();
+        return card.boost != Boost::StealTile || !raid_tiles().empty();
     }
 
     Word playable(Pile cards) const {
         Word kinds = 0;
-        for (const int kind : members(timely(cards)))
+        for (const int kind : members(plausible(cards)))
             kinds |= only_if(condition_holds(kind), bit(kind));
         return kinds;
     }
 
   private:
-    TileOffer tiles_in(Word areas) const {
-        TileOffer offer;
-        for (int area = 0; area < Areas; ++area)
-            offer[area] = only_if(has(areas, area), position_.display[area] & tribe_.fitting);
-        return offer;
-    }
-
     const Setup& setup_;
     const Public& position_;
     const Tribe& tribe_;

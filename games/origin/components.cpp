@@ -140,7 +140,8 @@ void read_tiles(Tiles& tiles, const Field& file) {
         if (level < 1 || level > Levels || name.size() < 2 || (name[1] >= '0' && name[1] <= '9'))
             field.fail("a tile is named by its level, from 1 to 5, and its design, like 2b");
         tiles.level[tiles.kinds()] = level;
-        tiles.of_level[level] |= bit(tiles.kinds());
+        for (Word levels = 0; levels < tiles.of_levels.size(); ++levels)
+            if (has(levels, level - 1)) tiles.of_levels[levels] |= bit(tiles.kinds());
         tiles.names.push_back(name);
         total += copies.emplace_back(field.integer(1, MaxTiles));
     }
@@ -184,6 +185,17 @@ void read_goal(Card& card, const Field& field, const Map& map) {
         of->fail("the goal ", field["goal"].word(), " has no \"of\"");
 }
 
+Prerequisite prerequisite_of(const Card& objective, const Map& map) {
+    switch (objective.goal) {
+        case Goal::Colour: return {map.coloured[objective.of], objective.count};
+        case Goal::Continent: return {map.continents[objective.of], objective.count};
+        case Goal::EachPawnColour: return {map.all, Grades * objective.count};
+        case Goal::Straits:
+        case Goal::TileLevel: return {};
+        default: return {map.all, objective.count};
+    }
+}
+
 void index_cards(Cards& cards, const Map& map) {
     cards.met_with.resize(measure_of(Goal::Continent, static_cast<int>(map.continents.size())));
     for (int kind = 0; kind < cards.kinds(); ++kind) {
@@ -191,13 +203,15 @@ void index_cards(Cards& cards, const Map& map) {
         cards.deck[card.colour] |= cards.copies[kind];
         if (card.colour == Yellow) cards.with_boost[static_cast<int>(card.boost)] |= bit(kind);
         if (card.colour == Purple) {
+            cards.prerequisite[kind] = prerequisite_of(card, map);
             auto& met = cards.met_with[measure_of(card.goal, card.of)];
             for (std::size_t progress = card.count; progress < met.size(); ++progress)
                 met[progress] |= bit(kind);
         }
-        if (card.colour != Orange) continue;
-        for (Word levels = 0; levels < cards.unlocked_by.size(); ++levels)
-            if (has(levels, card.level - 1)) cards.unlocked_by[levels] |= bit(kind);
+        for (int level = card.level; level <= Levels; ++level)
+            cards.unlocked_by[level] |= bit(kind);
+        for (Word colours = 0; colours < cards.not_of.size(); ++colours)
+            if (!has(colours, card.colour)) cards.not_of[colours] |= bit(kind);
     }
 }
 

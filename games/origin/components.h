@@ -62,13 +62,21 @@ constexpr int measure_of(Goal goal, int of) {
     return (goal == Goal::Continent ? Goals : static_cast<int>(goal)) * Colours + of;
 }
 
+// A quick test that an objective must pass: so many villages in these regions.
+struct Prerequisite {
+    Regions regions = 0;
+    int villages = 0;
+};
+
 struct Cards : Stock {
     std::array<Card, MaxCards> card{};  // by kind: the yellow ones, the orange, then the purple
+    std::array<Prerequisite, MaxCards + 1> prerequisite{};  // the last is blank
     std::array<Pile, Decks> deck{};
     std::array<Pile, Boosts> with_boost{};
     // The kinds of objective that are met, by their measure and by the progress in it.
     std::vector<std::array<Word, MaxStraits + 2>> met_with;
-    std::array<Pile, 1 << Levels> unlocked_by{};  // the orange kinds, by a set of tile levels
+    std::array<Word, Levels + 1> unlocked_by{};  // the kinds, by the level of the highest tile
+    std::array<Word, 1 << Decks> not_of{};       // the kinds, by a set of other colours
 
     const Card& operator[](int kind) const { return card[kind]; }
     int first_objective() const { return count(kinds_in(~deck[Purple])); }
@@ -76,8 +84,10 @@ struct Cards : Stock {
 
 struct Tiles : Stock {
     std::array<Byte, MaxDesigns> level{};
-    std::array<Designs, Levels + 1> of_level{};
-    std::array<Byte, Areas> display{};  // the size of each area
+    std::array<Designs, 1 << Levels> of_levels{};  // by a set of levels, from bit 0
+    std::array<Byte, Areas> display{};             // the size of each area
+
+    Designs of_level(int number) const { return of_levels[bit(number - 1)]; }
 };
 
 struct Tokens : Stock {

@@ -8,6 +8,7 @@ namespace {
 
 constexpr int SharedWords = 13;
 constexpr int WordsPerSeat = 8;
+constexpr Progress FreshTurn;
 
 // Fills a word from its lowest bit up.
 class Packer {
@@ -45,19 +46,29 @@ class Writer {
           now_(view.position),
           own_(view.secrets),
           viewer_(static_cast<Seat>(view.seat)),
-          first_objective_(cards_.first_objective() % 64) {
+          first_objective_(cards_.first_objective() % 64),
+          open_shores_(open_shores(map_, now_)) {
+        // Seats mostly have the same births, which are slow to find.
+        Births births;
+        std::pair<Regions, const Heredity*> known = {0, nullptr};
         for (Seat seat = 0; seat < setup.players; ++seat) {
-            if (acts(seat) || goes_on(seat)) prospects_[seat] = prospects_of(map_, choices(seat));
+            acts_[seat] = seat == now_.mover && action_pending(now_);
+            goes_on_[seat] = has_another_turn(setup, now_, seat);
+            if (!acts_[seat] && !goes_on_[seat]) continue;
+            const Choices next = choices(seat);
+            if (const std::pair wanted(next.parents(), &next.heredity());
+                std::exchange(known, wanted) != wanted)
+                births = births_of(next);
+            prospects_[seat] = prospects_of(map_, next, births);
             contested_ |= prospects_[seat].arrivals;
         }
-        for (const int strait : members(now_.unclaimed)) open_shores_ |= map_.shores[strait];
     }
 
     void write(Word* out) const {
         const Board& board = now_.board;
         *out++ = board.height[1] | board.height[2];
         *out++ = board.height[2];
-        *out++ = halves(~board.reserve & first(Pawns), prospects_[viewer_].newcomers);
+        *out++ = halves(~board.reserve & first(Pawns), prospects_[viewer_].births.pawns);
         *out++ = hunting_tokens();
         *out++ = strait_tokens();
         *out++ = cards_.all & ~now_.unplayed;
@@ -83,19 +94,15 @@ class Writer {
     }
 
   private:
-    bool acts(Seat seat) const { return seat == now_.mover && action_pending(now_); }
-    bool goes_on(Seat seat) const { return has_another_turn(setup_, now_, seat); }
-
     // At the seat's next action step.
     Choices choices(Seat seat) const {
-        static constexpr Progress FreshTurn;
-        return {setup_, now_, seat, acts(seat) ? now_.progress : FreshTurn};
+        return {setup_, now_, seat, acts_[seat] ? now_.progress : FreshTurn};
     }
 
     Word levels_in(Designs designs) const {
         Word levels = 0;
         for (int i = 0; i < Levels; ++i)
-            levels |= Word{(designs & setup_.tiles.of_level[i + 1]) != 0} << i;
+            levels |= Word{(designs & setup_.tiles.of_level(i + 1)) != 0} << i;
         return levels;
     }
 
@@ -140,7 +147,7 @@ class Writer {
 
         const bool scores_now = now_.mover == viewer_ && !has(now_.progress.played, Purple) &&
                                 (action_pending(now_) || reward_pending(now_));
-        if (!scores_now && !goes_on(viewer_)) points = {};
+        if (!scores_now && !goes_on_[viewer_]) points = {};
         *out++ = halves(kinds[0], kinds[0] | kinds[1]);
         *out++ = halves(kinds[0] | kinds[1] | kinds[2], ripe);
         *out++ = Packer()
@@ -151,7 +158,9 @@ class Writer {
                      .number(points[2] / 2, 6)
                      .tally(count(kinds[0]), 3)
                      .tally(count(kinds[Far]), 3)
-                     .number(count(own_.hand & cards_.unlocked_by[tribe.levels] & ~tribe.shown), 3)
+                     .number(count(Choices(setup_, now_, viewer_, FreshTurn).timely(own_.hand) &
+                                   cards_.deck[Orange]),
+                             3)
                      .shortage(best_drawn, Far)
                      .word();
         return out;
@@ -160,7 +169,9 @@ class Writer {
     Word endings() const {
         int tiles = count(now_.bag);
         for (const Pile area : now_.display) tiles += count(area);
-        const auto& [yellow, orange, purple] = now_.deck_size;
+        const int yellow = now_.deck_size[Yellow];
+        const int orange = now_.deck_size[Orange];
+        const int purple = now_.deck_size[Purple];
         return Packer()
             .shortage(yellow, 10)
             .shortage(orange, 10)
@@ -170,7 +181,7 @@ class Writer {
             .shortage(Villages * setup_.players + 1 - count(now_.board.occupied), 6)
             .shortage(std::min({yellow, orange, purple}), 5)
             .set(levels_in(setup_.tiles.kinds_in(now_.on_display())) >> 2, 3)
-            .shortage(count((now_.bag | now_.on_display()) & setup_.tiles.of_level[Levels]), 2)
+            .shortage(count((now_.bag | now_.on_display()) & setup_.tiles.of_level(Levels)), 2)
             .word();
     }
 
@@ -214,11 +225,11 @@ class Writer {
                        << 3 * i;
         Packer packer;
         packer.set(settled, 3 * Continents)
-            .tally(tribe.per_level[0], 5)
-            .tally(tribe.per_level[1], 4)
-            .tally(tribe.per_level[2], 3)
-            .tally(tribe.per_level[3], 2)
-            .tally(tribe.per_level[4], 2);
+            .tally(tribe.pyramid.at(1), 5)
+            .tally(tribe.pyramid.at(2), 4)
+            .tally(tribe.pyramid.at(3), 3)
+            .tally(tribe.pyramid.at(4), 2)
+            .tally(tribe.pyramid.at(5), 2);
         for (const Byte amount : tribe.power) packer.flag(amount > 0);
         return packer.number(tribe.held[Yellow], 7)
             .number(tribe.held[Orange], 6)
@@ -228,7 +239,8 @@ class Writer {
 
     Word openings(Seat seat) const {
         const Tribe& tribe = now_.tribes[seat];
-        const auto& [arrivals, births, crossings, opposite, newcomers] = prospects_[seat];
+        const auto& [births, arrivals, crossings, opposite] = prospects_[seat];
+        const Designs fitting = tribe.fitting(setup_.tiles);
         int best_hunt = 0;
         for (const Region region : members(arrivals & now_.prey))
             best_hunt = std::max(best_hunt, hunt_points(setup_, now_, region));
@@ -241,13 +253,13 @@ class Writer {
         Packer packer;
         for (int area = 0; area < Areas; ++area) {
             const bool reached = (arrivals & map_.coloured[area]) != 0;
-            const Designs fitting = now_.display[area] & tribe.fitting;
+            const Designs offered = now_.display[area] & fitting;
             packer.flag(!reached)
-                .flag(fitting != 0)
-                .flag((fitting & setup_.tiles.of_level[Levels]) != 0);
+                .flag(offered != 0)
+                .flag((offered & setup_.tiles.of_level(Levels)) != 0);
         }
-        return packer.flag(several(now_.display[Brown] & tribe.fitting))
-            .set(levels_in(now_.on_display() & tribe.fitting), Levels)
+        return packer.flag(several(now_.display[Brown] & fitting))
+            .set(levels_in(now_.on_display() & fitting), Levels)
             .number(best_hunt - 2, 7)
             .tally(count(arrivals & now_.prey), 3)
             .number(best_strait - 2, 4)
@@ -258,7 +270,7 @@ class Writer {
             .tally(count(contested_ & tribe.villages & open_shores_), 2)
             .tally(count(arrivals & now_.board.occupied), 4)
             .tally(count(arrivals) / 7, 6)
-            .flag(births == 0)
+            .flag(births.regions == 0)
             .word();
     }
 
@@ -273,10 +285,10 @@ class Writer {
             .number(setup_.players > 2 ? (2 - lead) / 3 : 0, 12)  // with two, the other's lead
             .number(count(attainment.met & unknown), 8)
             .tally(count(attainment.near & ~attainment.met & unknown) / 2, 5)
-            .flag(acts(seat))
-            .flag(!goes_on(seat))
-            .flag(!goes_on(seat) && !acts(seat))
-            .set(levels_in(now_.tribes[seat].fitting) >> 2, 3)
+            .flag(acts_[seat])
+            .flag(!goes_on_[seat])
+            .flag(!goes_on_[seat] && !acts_[seat])
+            .set(levels_in(now_.tribes[seat].fitting(setup_.tiles)) >> 2, 3)
             .word();
     }
 
@@ -289,8 +301,8 @@ class Writer {
         const bool further = now_.phase > Phase::Reward && now_.phase <= Phase::Raid;
         const bool may_draw = rewarded && mover.can_draw();
         const Colour deck = drawing ? progress.deck : mover.reward_colour();
-        const Designs tiles = further    ? designs_in(mover.tiles())
-                              : rewarded ? designs_in(mover.reward_tiles())
+        const Designs tiles = further    ? mover.tiles().designs()
+                              : rewarded ? mover.reward_tiles().designs()
                                          : 0;
         const bool brown = rewarded && mover.reward_colour() == Brown;
         const bool hunting = rewarded && mover.can_hunt();
@@ -307,7 +319,7 @@ class Writer {
             .flag(may_draw && tiles != 0)
             .set(levels_in(tiles), Levels)
             .tally(count(tiles), 3)
-            .tally(brown ? count(designs_in(mover.second_tiles())) : 0, 2)
+            .tally(brown ? count(mover.second_tiles().designs()) : 0, 2)
             .flag((drawing || may_draw) && deck == Purple &&
                   mover.tribe().held[Purple] >= mover.tribe().objective_limit())
             .flag((drawing || may_draw) && now_.deck_size[deck] + progress.drawn == 1)
@@ -321,9 +333,11 @@ class Writer {
     const Secrets& own_;
     Seat viewer_;
     int first_objective_;
-    PerSeat<Prospects> prospects_;
+    Regions open_shores_;
     Regions contested_ = 0;    // where anyone could arrive
-    Regions open_shores_ = 0;  // of the unclaimed straits
+    PerSeat<bool> acts_{};     // again in this turn
+    PerSeat<bool> goes_on_{};  // to another turn
+    PerSeat<Prospects> prospects_;
 };
 
 }  // namespace

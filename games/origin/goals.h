@@ -49,7 +49,7 @@ inline int best_group(const Map& map, Regions villages, auto bounds, auto measur
         case Goal::OnePawnColour:
             return std::max({in(board.colour[0]), in(board.colour[1]), in(board.colour[2])});
         case Goal::Straits: return count(tribe.straits);
-        case Goal::TileLevel: return std::bit_width(tribe.levels);
+        case Goal::TileLevel: return tribe.pyramid.top();
         case Goal::Continents: {
             int settled = 0;
             for (const Regions continent : map.continents)

@@ -92,7 +92,7 @@ void check_tiles(const Setup& setup, const Public& position) {
         const Tribe& tribe = position.tribes[seat];
         tiles.take_all(tribe.tiles);
         for (int level = 2; level <= Levels; ++level)
-            require(tribe.per_level[level - 1] <= tribe.per_level[level - 2], "tribes[", seat,
+            require(tribe.pyramid.at(level) <= tribe.pyramid.at(level - 1), "tribes[", seat,
                     "].tiles: each tile of level ", level, " needs its own tile of level ",
                     level - 1);
     }
@@ -133,7 +133,7 @@ void check_set_up(const Setup& setup, const Public& position) {
     bool untouched = position.unplayed == setup.cards.all && position.turns_left == 0 &&
                      (phase < Phase::Token || position.on_display() == 0);
     for (Seat seat = 0; seat < setup.players; ++seat) {
-        Tribe tribe = bare_table(setup).tribes[seat];
+        Tribe tribe{};
         tribe.held[Purple] = seat < position.mover ? 1 : 0;
         untouched = untouched && same_bytes(tribe, position.tribes[seat]);
     }
@@ -196,14 +196,14 @@ void check_progress(const Setup& setup, const Public& position) {
     if (phase == Phase::SecondTile)
         require(choices.reward_colour() == Brown, "phase: only a brown region gives a second tile");
     if (phase == Phase::SecondTile || by_yellow)
-        require(any(choices.tiles()), "phase: there is no tile to take");
+        require(!choices.tiles().empty(), "phase: there is no tile to take");
     if (drawing && !progress.interrupted)
         require(choices.reward_colour() == progress.deck,
                 "deck: a reward is of its region's colour");
 }
 
 void check_display_filled(const Setup& setup, const Public& position) {
-    const Word unfilled = position.bag != 0 ? short_areas(setup, position) : 0;
+    const Word unfilled = position.bag != 0 ? position.short_areas : 0;
     if (position.phase == Phase::Reveal)
         require(unfilled != 0, "phase: there is no tile to reveal");
     const bool turn_begins = position.phase == Phase::Action && position.progress.played == 0;

@@ -17,17 +17,13 @@ void witness_own(const Setup& setup, const Public& position, Step step, Secrets&
     const Cards& cards = setup.cards;
     const int kind = step.what;
     if (step.verb == Verb::Deal) {
-        Pile& pile = position.phase == Phase::Draw ? secrets.hand : secrets.drawn;
-        pile = cards.with(pile, kind);
         for (Pile& ruled_out : secrets.ruled_out)  // it may be the very copy that was put back
             if (has(ruled_out, kind)) ruled_out = cards.without(ruled_out, kind);
     } else if (step.verb == Verb::Keep) {
-        secrets.hand = cards.with(secrets.hand, kind);
-        for (const int piece : members(cards.without(std::exchange(secrets.drawn, 0), kind)))
+        for (const int piece : members(cards.without(secrets.drawn, kind)))
             put_back(setup, position, cards.kind_of[piece], secrets);
-    } else if (step.verb == Verb::Play || step.verb == Verb::Discard) {
-        secrets.hand = cards.without(secrets.hand, kind);
-        if (step.verb == Verb::Discard) put_back(setup, position, kind, secrets);
+    } else if (step.verb == Verb::Discard) {
+        put_back(setup, position, kind, secrets);
     }
 }
 
@@ -136,6 +132,11 @@ Move Origin::observed(const State& state, Move move, Seat seat) const {
 void Origin::follow(View& view, Move move) const {
     const Step step = notation_.step(move);
     witness(setup_, view.position, step, static_cast<Seat>(view.seat), view.secrets);
+    if (view.position.mover == view.seat) {
+        Pile decks =
+            unseen(setup_.cards, view.position, view.secrets);  // which a view does not keep
+        move_card(setup_.cards, view.position.phase, step, view.secrets, decks);
+    }
     Referee(setup_, view.position).apply(step);
 }
 

@@ -42,8 +42,8 @@ Public bare_table(const Setup& setup) {
     for (Pawn pawn = 0; pawn < Pawns; ++pawn)
         if (setup.players == 4 && TraitsOf[pawn].height == 1) position.board.doubles |= bit(pawn);
     position.board.bring_in(NeutralPawn, setup.map.start);
-    for (Seat seat = 0; seat < setup.players; ++seat)
-        position.tribes[seat].fitting = setup.tiles.of_level[1];
+    for (int area = 0; area < Areas; ++area)
+        if (setup.tiles.display[area] > 0) position.short_areas |= bit(area);
     position.bag = setup.tiles.all;
     position.unplayed = setup.cards.all;
     for (int deck = 0; deck < Decks; ++deck)
@@ -103,12 +103,11 @@ void Origin::list_actions(const Public& position, Moves& moves) const {
     }
     for (const Pawn pawn : members(newcomers)) add_moves(moves, Verb::Evolve, pawn, births[pawn]);
 
-    const auto landings = choices.landings();
+    const Journeys journeys = choices.journeys();
     for (const Region from : members(choices.tribe().villages))
-        add_moves(moves, Verb::Migrate, from,
-                  choices.destinations(from, landings) & choices.empty());
+        add_moves(moves, Verb::Migrate, from, journeys.from(from) & choices.empty());
     for (const Region from : members(choices.tribe().villages))
-        add_moves(moves, Verb::Swap, from, choices.destinations(from, landings) & ~choices.empty());
+        add_moves(moves, Verb::Swap, from, journeys.from(from) & ~choices.empty());
     if (moves.size() == before) add_moves(moves, Verb::Pass, 0, 1);
 }
 
@@ -120,7 +119,7 @@ void Origin::list_moves(const Public& position, Pile hand, Pile drawn, Moves& mo
     const auto add_tiles = [&](Verb verb) {
         const TileOffer offer = choices.tiles();
         for (int source = 0; source < Areas; ++source)
-            add_moves(moves, verb, source, offer[source]);
+            add_moves(moves, verb, source, offer.from(source));
     };
 
     switch (position.phase) {
@@ -193,14 +192,10 @@ int Origin::deck(const State& state) {
 void Origin::play(State& state, Move move) const {
     const Step step = notation_.step(move);
     if (step.verb >= Verb::Play && step.verb <= Verb::Deal) {
-        const Cards& cards = setup_.cards;
-        if (step.verb == Verb::Deal) state.decks = cards.without(state.decks, step.what);
-        if (step.verb == Verb::Discard) state.decks = cards.with(state.decks, step.what);
-        if (step.verb == Verb::Keep)
-            state.decks = cards.plus(
-                state.decks, cards.without(state.secrets[state.position.mover].drawn, step.what));
         for (Seat seat = 0; seat < setup_.players; ++seat)
             witness(setup_, state.position, step, seat, state.secrets[seat]);
+        move_card(setup_.cards, state.position.phase, step, state.secrets[state.position.mover],
+                  state.decks);
     }
     Referee(setup_, state.position).apply(step);
 }

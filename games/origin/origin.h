@@ -51,6 +51,8 @@ class Origin {
     void check(const State& state) const { check_state(setup_, state); }
 
     Move sample_move(const State& state, Rng& rng) const;
+    int playout(State& state, Rng& rng) const;
+    Move guided_move(const State& state, Rng& rng) const;
 
     static View view(const State& state, Seat seat) {
         return {state.position, state.secrets[seat], seat};

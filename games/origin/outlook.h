@@ -34,27 +34,43 @@ inline bool reward_pending(const Public& position) {
             progress.boost == Boost::ExtraReward);
 }
 
-// Where one action could take a seat.
-struct Prospects {
-    Regions arrivals = 0;
-    Regions births = 0;     // the arrivals by evolving
-    Regions crossings = 0;  // the arrivals that leave a village on each side of a strait
-    Regions opposite = 0;   // over a strait from a village
-    PawnSet newcomers = 0;
+// Both ends of every unclaimed strait.
+inline Regions open_shores(const Map& map, const Public& position) {
+    Regions shores = 0;
+    for (const int strait : members(position.unclaimed)) shores |= map.shores[strait];
+    return shores;
+}
+
+// Where a seat could evolve, and which pawns it could bring in.
+struct Births {
+    Regions regions = 0;
+    PawnSet pawns = 0;
 };
 
-inline Prospects prospects_of(const Map& map, const Choices& choices) {
-    Prospects prospects;
+inline Births births_of(const Choices& choices) {
+    Births births;
     for (const Region parent : members(choices.parents())) {
         const Regions nurseries = choices.nurseries(parent);
         const PawnSet offspring = choices.offspring(parent);
-        prospects.births |= only_if(offspring != 0, nurseries);
-        prospects.newcomers |= only_if(nurseries != 0, offspring);
+        births.regions |= only_if(offspring != 0, nurseries);
+        births.pawns |= only_if(nurseries != 0, offspring);
     }
-    prospects.arrivals = prospects.crossings = prospects.births;
-    const auto landings = choices.landings();
+    return births;
+}
+
+// Where one action could take a seat.
+struct Prospects {
+    Births births;
+    Regions arrivals = 0;
+    Regions crossings = 0;  // the arrivals that leave a village on each side of a strait
+    Regions opposite = 0;   // over a strait from a village
+};
+
+inline Prospects prospects_of(const Map& map, const Choices& choices, const Births& births) {
+    Prospects prospects = {births, births.regions, births.regions};
+    const Journeys journeys = choices.journeys();
     for (const Region from : members(choices.tribe().villages)) {
-        const Regions regions = choices.destinations(from, landings);
+        const Regions regions = journeys.from(from);
         prospects.arrivals |= regions;
         prospects.crossings |= regions & ~map.across[from];
         prospects.opposite |= map.across[from];
@@ -75,17 +91,17 @@ inline bool can_advance(const Card& objective, const Map& map, const Choices& ch
     const Regions villages = choices.tribe().villages;
     Word ways = 0;
     if (const Regions wanted = regions_for(objective, map) & prospects.arrivals; wanted != 0) {
-        const auto landings = choices.landings();
-        ways = prospects.births & wanted;
+        const Journeys journeys = choices.journeys();
+        ways = prospects.births.regions & wanted;
         for (const Region from : members(villages & ~regions_for(objective, map)))
-            ways |= choices.destinations(from, landings) & wanted;
+            ways |= journeys.from(from) & wanted;
     } else if (objective.goal == Goal::Continents) {
         ways = prospects.arrivals;
         for (const Regions continent : map.continents)
             ways &= ~only_if((continent & villages) != 0, continent);
     } else if (objective.goal == Goal::Height || objective.goal == Goal::Strength) {
         const auto trait = objective.goal == Goal::Height ? &Traits::height : &Traits::strength;
-        for (const Pawn pawn : members(prospects.newcomers))
+        for (const Pawn pawn : members(prospects.births.pawns))
             ways |= Word{TraitsOf[pawn].*trait == objective.of};
     }
     return ways != 0;
@@ -101,12 +117,12 @@ struct Attainment {
 inline Attainment attainment_of(const Setup& setup, const Board& board, const Tribe& tribe) {
     Attainment attainment;
     const auto measure = [&]<Goal Counted>(std::size_t variants) {
-        for (Byte of = 0; of < variants; ++of) {
-            const int progress =
-                progress_towards({.goal = Counted, .of = of}, setup.map, board, tribe);
-            const auto& met = setup.cards.met_with[measure_of(Counted, of)];
-            attainment.met |= met[progress];
-            attainment.near |= met[progress + 1];
+        const auto* met = setup.cards.met_with.data() + measure_of(Counted, 0);
+        for (std::size_t of = 0; of < variants; ++of) {
+            const int progress = progress_towards({.goal = Counted, .of = static_cast<Byte>(of)},
+                                                  setup.map, board, tribe);
+            attainment.met |= met[of][progress];
+            attainment.near |= met[of][progress + 1];
         }
     };
     measure.operator()<Goal::Colour>(Colours);

@@ -44,7 +44,7 @@ constexpr int Grades = 3;
 constexpr int Pawns = Grades * Grades * Grades;
 constexpr Pawn NeutralPawn = 0;
 
-struct Traits {
+struct alignas(4) Traits {
     Byte colour, height, strength;
 };
 
@@ -52,7 +52,7 @@ constexpr Pawn pawn_with(int colour, int height, int strength) {
     return (colour * Grades + height) * Grades + strength;
 }
 
-constexpr auto TraitsOf = [] {
+inline constexpr auto TraitsOf = [] {
     std::array<Traits, Pawns> traits{};
     for (Byte colour = 0; colour < Grades; ++colour)
         for (Byte height = 0; height < Grades; ++height)
@@ -61,7 +61,7 @@ constexpr auto TraitsOf = [] {
     return traits;
 }();
 
-constexpr int tile_points(int level) { return level == Levels ? 5 : 1; }
+constexpr int tile_points(int level) { return 1 + 4 * static_cast<int>(level == Levels); }
 
 // The effects of yellow cards, which last a turn, and of orange cards, which stay.
 enum class Boost : Byte {

@@ -24,6 +24,11 @@ std::vector<std::pair<std::string, Field>> entries_at(const Field& parent, std::
     return entries;
 }
 
+int index_in(std::span<const std::string> names, std::string_view kind, const std::string& name,
+             const Field& field) {
+    return field.blame([&] { return index_of(kind, name, names); });
+}
+
 // Takes a piece out of what is left in the box.
 int take(const Stock& stock, Pile& box, int kind, const Field& field) {
     const int copies = stock.count_of(stock.all, kind);
@@ -35,7 +40,7 @@ int take(const Stock& stock, Pile& box, int kind, const Field& field) {
 
 int take_token(const Tokens& tokens, Pile& box, const Field& field) {
     const std::string points = std::to_string(field.integer(0, MaxPoints));
-    const int kind = field.blame([&] { return index_of("token of", points, tokens.names); });
+    const int kind = index_in(tokens.names, "token of", points, field);
     return take(tokens, box, kind, field);
 }
 
@@ -88,8 +93,7 @@ class Reader {
 
     Seat seat_named(const std::string& name, const Field& field) const {
         const auto seats = std::span(seat_names()).first(setup_.players);
-        return field.blame(
-            [&] { return index_of("seat", name.starts_with('p') ? name : "p" + name, seats); });
+        return index_in(seats, "seat", name.starts_with('p') ? name : "p" + name, field);
     }
 
     Seat seat_in(const Field& field) const {
@@ -99,7 +103,7 @@ class Reader {
     }
 
     Region region_named(const std::string& name, const Field& field) const {
-        return field.blame([&] { return index_of("region", name, setup_.map.names); });
+        return index_in(setup_.map.names, "region", name, field);
     }
 
     // Either {"pawn": "tan21", "owner": 0} or "tan21 p0".
@@ -110,7 +114,7 @@ class Reader {
         if (field.table().get_if<std::string>() != nullptr) {
             const Names words = split(field.word(), ' ');
             if (words.size() > 2) field.fail("expected a pawn and its owner, like \"tan21 p0\"");
-            pawn = field.blame([&] { return index_of("pawn", words[0], pawn_names()); });
+            pawn = index_in(pawn_names(), "pawn", words[0], field);
             if (words.size() == 2) owner = seat_named(words[1], field);
         } else {
             field.allow_only({"pawn", "owner"});
@@ -130,16 +134,16 @@ class Reader {
         now().tribes[owner].villages |= bit(region);
     }
 
-    int take_tile(const Field& field) {
-        return take(setup_.tiles, now().bag, field.choice("tile", setup_.tiles.names), field);
-    }
+    int tile_in(const Field& field) const { return field.choice("tile", setup_.tiles.names); }
 
     void read_display() {
         for (const auto& [name, field] : entries_at(root_, "display")) {
-            Pile& area = now().display[field.blame(
-                [&, &key = name] { return index_of("area", key, area_names()); })];
-            for (const Field& tile : field.items(LongestList))
-                area = setup_.tiles.with(area, take_tile(tile));
+            const int area = index_in(area_names(), "area", name, field);
+            for (const Field& tile : field.items(LongestList)) {
+                Pile bag = now().bag;
+                now().put_on_display(setup_.tiles, area,
+                                     take(setup_.tiles, bag, tile_in(tile), tile));
+            }
         }
     }
 
@@ -161,7 +165,7 @@ class Reader {
                 if (const auto [a, b] = map.strait_ends[strait];
                     name == map.names[b] + "-" + map.names[a])
                     return strait;
-        return field.blame([&] { return index_of("strait", name, map.strait_names); });
+        return index_in(map.strait_names, "strait", name, field);
     }
 
     // Either {"points": 4, "owner": 0} or the points alone.
@@ -185,7 +189,7 @@ class Reader {
                 now().unclaimed |= bit(strait);
             } else {
                 now().tribes[owner].straits |= bit(strait);
-                now().tribes[owner].gain(setup_.strait_tokens.points[kind]);
+                now().tribes[owner].points += setup_.strait_tokens.points[kind];
             }
         }
     }
@@ -235,7 +239,7 @@ class Reader {
         for (const Field& field : list_at(entry, "hand"))
             ++tribe.held[take_hidden(field, seat, state_.secrets[seat].hand)];
         for (const Field& field : list_at(entry, "tiles")) {
-            const int design = take_tile(field);
+            const int design = take(setup_.tiles, now().bag, tile_in(field), field);
             if (has(tribe.tiles, design)) field.fail("a player cannot own the same tile twice");
             tribe.gain_tile(setup_.tiles, design);
         }
@@ -246,7 +250,7 @@ class Reader {
         for (const Field& field : list_at(entry, "hunted")) {
             const int kind = take_token(setup_.hunting_tokens, hunting_tokens_, field);
             tribe.hunted = setup_.hunting_tokens.with(tribe.hunted, kind);
-            tribe.gain(setup_.hunting_tokens.points[kind]);
+            tribe.points += setup_.hunting_tokens.points[kind];
         }
     }
 

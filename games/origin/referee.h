@@ -9,18 +9,10 @@
 
 namespace nomads::origin {
 
-// The set of the display areas that are not full.
-inline Word short_areas(const Setup& setup, const Public& position) {
-    Word areas = 0;
-    for (int area = 0; area < Areas; ++area)
-        areas |= Word{count(position.display[area]) < setup.tiles.display[area]} << area;
-    return areas;
-}
-
 // Has the game run out of something? The limit on turns is apart from this.
 inline bool exhausted(const Setup& setup, const Public& position) {
-    const auto& [yellow, orange, purple] = position.deck_size;
-    return yellow == 0 || orange == 0 || purple == 0 ||
+    const auto& deck_size = position.deck_size;
+    return deck_size[Yellow] == 0 || deck_size[Orange] == 0 || deck_size[Purple] == 0 ||
            (position.bag | position.on_display()) == 0 || position.board.reserve == 0 ||
            count(position.board.occupied) > Villages * setup.players;
 }
@@ -107,21 +99,21 @@ class Referee {
         const int kind = std::exchange(now_.hunting_token[map().green_rank[region]], 0);
         now_.prey ^= bit(region);
         mover().hunted = setup_.hunting_tokens.with(mover().hunted, kind);
-        mover().gain(setup_.hunting_tokens.points[kind]);
+        mover().points += setup_.hunting_tokens.points[kind];
         finish_reward();
     }
 
     void draw_cards() { start_draw(Phase::DrawToKeep, choices().reward_colour()); }
 
     void take_tile(int area, int design) {
-        now_.display[area] = setup_.tiles.without(now_.display[area], design);
+        now_.take_from_display(setup_.tiles, area, design);
         mover().gain_tile(setup_.tiles, design);
         if (now_.phase != Phase::Reward) return carry_on();
 
         const Colour colour = choices().reward_colour();
         if (choices().can_draw()) return start_draw(Phase::Draw, colour);
         if (colour == Brown && (area == Brown || mover().power[AnyArea] != 0) &&
-            any(choices().second_tiles()))
+            !choices().second_tiles().empty())
             now_.phase = Phase::SecondTile;
         else
             finish_reward();
@@ -177,9 +169,7 @@ class Referee {
     // After the turn.
 
     void reveal(int design) {
-        Pile& area = now_.display[lowest(short_areas(setup_, now_))];
-        area = setup_.tiles.with(area, design);
-        now_.bag = setup_.tiles.without(now_.bag, design);
+        now_.put_on_display(setup_.tiles, lowest(now_.short_areas), design);
         fill_display();
     }
 
@@ -202,7 +192,7 @@ class Referee {
             if ((map().shores[strait] & ~tribe.villages) == 0) {
                 now_.unclaimed ^= bit(strait);
                 tribe.straits |= bit(strait);
-                tribe.gain(setup_.strait_tokens.points[now_.strait_token[strait]]);
+                tribe.points += setup_.strait_tokens.points[now_.strait_token[strait]];
             }
     }
 
@@ -243,7 +233,7 @@ class Referee {
     }
 
     void fill_display() {
-        if (now_.bag != 0 && short_areas(setup_, now_) != 0)
+        if (now_.bag != 0 && now_.short_areas != 0)
             now_.phase = Phase::Reveal;
         else if (now_.turn == 0) [[unlikely]]
             offer_starting_objective(0);
@@ -270,7 +260,7 @@ class Referee {
             return;
         }
         ++now_.turn;
-        now_.mover = now_.mover + 1 == setup_.players ? 0 : now_.mover + 1;
+        now_.mover = only_if(now_.mover + 1 < setup_.players, now_.mover + 1);
         now_.phase = Phase::Action;
     }
 

@@ -12,9 +12,9 @@ struct Board {
     std::array<Regions, Grades> height;
     std::array<Regions, Grades> strength;
     Regions occupied;
-    std::array<Byte, MaxRegions> pawn;  // 0 where there is none
-    PawnSet reserve;                    // the pawns of which one at least is left
-    PawnSet doubles;                    // and two
+    std::array<Byte, MaxRegions + 8> pawn;  // 0 where there is none, and at NoRegion
+    PawnSet reserve;                        // the pawns of which one at least is left
+    PawnSet doubles;                        // and two
 
     void bring_in(Pawn newcomer, Region region) {
         const auto one = static_cast<PawnSet>(bit(newcomer));
@@ -44,17 +44,36 @@ struct Board {
     }
 };
 
+// A player's tiles, counted by level. Each rests on a tile of its own in the level below.
+class Pyramid {
+  public:
+    int at(int level) const { return static_cast<Byte>(counts_ >> shift(level)); }
+    int top() const { return static_cast<int>(std::bit_width(counts_) + 7) / 8; }
+    void add(int level) { counts_ += bit(shift(level)); }
+    void remove(int level) { counts_ -= bit(shift(level)); }
+
+    // The set, from bit 0, of the levels with more tiles than the level above.
+    Word uncovered() const {
+        constexpr Word Ones = 0x0101010101;
+        const Word spare = (counts_ + 0x7f * Ones - (counts_ >> 8)) >> 7 & Ones;
+        return spare * 0x0102040810000000 >> 56;  // gathers a bit from each byte
+    }
+
+  private:
+    static int shift(int level) { return 8 * (level - 1); }
+
+    Word counts_;  // a byte a level
+};
+
 // What everyone can see of a player.
 struct Tribe {
     Regions villages;
     Pile shown;  // the permanents and objectives played
+    Pyramid pyramid;
     Designs tiles;
-    Designs fitting;       // the tiles that fit
     std::uint32_t hunted;  // a pile of tokens
+    std::int32_t points;   // for objectives, tokens, straits and tiles
     StraitSet straits;
-    std::int16_t points;  // for objectives, tokens, straits and tiles
-    std::array<Byte, Levels> per_level;
-    Byte levels;  // the set of those with a tile, from bit 0
     std::array<Byte, Powers> power;
     std::array<Byte, Decks> held;  // cards in hand
 
@@ -67,33 +86,29 @@ struct Tribe {
                held[Purple];
     }
 
-    void gain(int more) { points = static_cast<std::int16_t>(points + more); }
-    void gain_tile(const Tiles& box, int design) { change_tiles(box, design, 1); }
-    void lose_tile(const Tiles& box, int design) { change_tiles(box, design, -1); }
+    // The tiles that this player could take, and those that a raid could take from them.
+    Designs fitting(const Tiles& box) const {
+        return box.of_levels[(pyramid.uncovered() << 1 | 1) & first(Levels)] & ~tiles;
+    }
+    Designs loose(const Tiles& box) const { return box.of_levels[pyramid.uncovered()] & tiles; }
+
+    void gain_tile(const Tiles& box, int design) {
+        tiles |= bit(design);
+        pyramid.add(box.level[design]);
+        points += tile_points(box.level[design]);
+    }
+
+    void lose_tile(const Tiles& box, int design) {
+        tiles ^= bit(design);
+        pyramid.remove(box.level[design]);
+        points -= tile_points(box.level[design]);
+    }
 
     // Lays down a permanent or an objective.
     void show(const Cards& cards, int kind) {
         shown = cards.with(shown, kind);
         power[cards[kind].power] += cards[kind].amount;
-        gain(cards[kind].points);
-    }
-
-  private:
-    void change_tiles(const Tiles& box, int design, int change) {
-        const int level = box.level[design];
-        tiles ^= bit(design);
-        per_level[level - 1] += change;
-        gain(change * tile_points(level));
-
-        // A tile needs a free one of the level below to rest on.
-        Designs supported = box.of_level[1];
-        int owned = static_cast<int>(per_level[0] > 0);
-        for (int i = 1; i < Levels; ++i) {
-            supported |= box.of_level[i + 1] & -Designs{per_level[i - 1] > per_level[i]};
-            owned |= static_cast<int>(per_level[i] > 0) << i;
-        }
-        fitting = supported & ~tiles;
-        levels = static_cast<Byte>(owned);
+        points += cards[kind].points;
     }
 };
 
@@ -141,12 +156,25 @@ struct Public {
     std::array<Byte, MaxTokens> hunting_token;  // the kinds, by Map::green_rank
     std::array<Byte, MaxStraits> strait_token;
     StraitSet unclaimed;
-    std::array<Byte, Decks> deck_size;
-    Byte turn;        // from 1, over all players; 0 during the set-up
-    Byte turns_left;  // this one included; 0 until the end is triggered
+    Byte short_areas;  // the set of the display areas that are not full
+
+    std::array<Byte, 10> deck_size;  // by colour, and padded with zeros
+    Byte turn;                       // from 1, over all players; 0 during the set-up
+    Byte turns_left;                 // this one included; 0 until the end is triggered
     Byte mover;
     Phase phase;
     Progress progress;
+
+    void put_on_display(const Tiles& box, int area, int design) {
+        display[area] = box.with(display[area], design);
+        bag = box.without(bag, design);
+        short_areas &= ~(Word{count(display[area]) >= box.display[area]} << area);
+    }
+
+    void take_from_display(const Tiles& box, int area, int design) {
+        display[area] = box.without(display[area], design);
+        short_areas |= bit(area);
+    }
 
     Pile on_display() const { return display[0] | display[1] | display[2] | display[3]; }
 
