@@ -2,21 +2,22 @@
 
 from __future__ import annotations
 
+import contextlib
 import math
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from typing import Any
 
 from nomads._agent import Chooser, agent, entrant_of, is_python_spec, settings_of
-from nomads._checks import native_text, seed_of, threads_of
+from nomads._checks import native_text, quoted, seed_of, threads_of
 from nomads._game import Game, Move
 from nomads._result import SearchResult
 from nomads._search import analyse
 from nomads._state import State, View, movers_view
 from nomads._weights import default_agent
 
-DEFAULT_SECONDS = 1.0
+_ONE_SECOND = {"seconds": 1.0}
 
 
 @dataclass(frozen=True, slots=True)
@@ -60,6 +61,7 @@ class Adviser:
         seconds: float | None = None,
         threads: int | None = None,
         seed: int | None = None,
+        usual_budget: Mapping[str, float] = _ONE_SECOND,
     ) -> None:
         self.note = None
         """Something that the user should be told, once."""
@@ -78,7 +80,7 @@ class Adviser:
         if name in ("random", "greedy") or is_python_spec(spec):
             self.chooser = agent(spec, self.seed, **given)
             return
-        self.settings = _with_defaults(spec, given, repeatable=seed is not None)
+        self.settings = _with_defaults(spec, given, usual_budget, repeatable=seed is not None)
         parsed = settings_of(name, self.settings)
         entrant_of(parsed, game)  # so that bad weights are refused before any work
         self.spec = parsed.spec()
@@ -93,7 +95,8 @@ class Adviser:
         view = movers_view(position)
         ahead, turn = view.copy(), []
         while ahead.player == view.seat:
-            turn.append(play_choice(self.chooser, self.spec, ahead))
+            turn.append(checked_choice(self.chooser, self.spec, ahead))
+            ahead.play(turn[-1])
         yield Choice(view, tuple(turn), self.spec, self.seed)
 
     def share_done(self, result: SearchResult) -> float:
@@ -102,24 +105,32 @@ class Adviser:
         return float(min(1, max(shares, default=1)))
 
 
-def play_choice(chooser: Chooser, spec: str, view: View) -> Move:
-    """Plays an agent's move on the view. A fault in a user's agent becomes a ValueError."""
+@contextlib.contextmanager
+def blame_agent(spec: str) -> Iterator[None]:
+    """Turns a fault in a user's agent into a ValueError that names it."""
     try:
-        move = view.game.move(chooser.choose(view.copy()))
-        view.play(move)
+        yield
     except Exception as error:
         kind = "" if isinstance(error, ValueError) else f"{type(error).__name__}: "
-        raise ValueError(f'agent "{spec}": {kind}{error}') from error
+        raise ValueError(f"agent {quoted(spec)}: {kind}{error}") from error
+
+
+def checked_choice(chooser: Chooser, spec: str, view: View) -> Move:
+    with blame_agent(spec):
+        move = view.game.move(chooser.choose(view.copy()))
+        view.copy().play(move)
     return move
 
 
-def _with_defaults(spec: str, given: dict[str, Any], repeatable: bool) -> dict[str, Any]:
+def _with_defaults(
+    spec: str, given: dict[str, Any], usual_budget: Mapping[str, float], repeatable: bool
+) -> dict[str, Any]:
     settings = settings_of(spec, given).table()
     named = set(re.findall(r"[:,]\s*(\w+)\s*=", spec.lower()))
     budget = {key: given[key] for key in ("simulations", "seconds") if key in given}
     if not budget and not named & {"simulations", "seconds"}:
         planned = settings.get("selection") == "gumbel"  # it needs a count of simulations
-        budget = {} if planned else {"seconds": DEFAULT_SECONDS}
+        budget = {} if planned and "seconds" in usual_budget else dict(usual_budget)
     if budget:
         settings |= {"simulations": None, "seconds": None} | budget
     # Threads that share a tree race each other, so a seed would not fix the result.

@@ -114,11 +114,15 @@ def check_nesting(text: str, name: str) -> None:
 
 
 def parse_json(text: str, name: str) -> Any:
-    """JSON as people edit it: with a title, comments or a last comma. No key may be repeated."""
+    """JSON as people edit it: with a title, comments or a last comma."""
     text = plain(text)
     if title := re.match(r"(?:[^][{}\"\n]*+\n)++(?=[ \t]*+[{[])", text):
         text = "\n" * title[0].count("\n") + text[title.end() :]
-    text = _JSON_TOKEN.sub(_strict_json, text)
+    return parse_strict_json(_JSON_TOKEN.sub(_strict_token, text), name)
+
+
+def parse_strict_json(text: str, name: str) -> Any:
+    """JSON as programs write it. No key may be repeated."""
     check_nesting(text, name)
     try:
         return json.loads(text, object_pairs_hook=_distinct_keys)
@@ -128,7 +132,7 @@ def parse_json(text: str, name: str) -> Any:
         raise ValueError(f"{name}: {error}") from None
 
 
-def _strict_json(token: re.Match[str]) -> str:
+def _strict_token(token: re.Match[str]) -> str:
     if token["word"]:
         return token[0].lower()
     return "" if token["comment"] or token["last_comma"] else token[0]

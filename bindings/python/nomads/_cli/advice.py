@@ -2,7 +2,8 @@
 
 import contextlib
 import sys
-from collections.abc import Callable, Iterator
+import textwrap
+from collections.abc import Callable, Iterable, Iterator
 from typing import Annotated
 
 import typer
@@ -138,6 +139,13 @@ def _what_follows(advice: SearchResult) -> str:
     for move in advice.moves[0].turn:
         ahead.play(move)
     return ", then draw" if ahead.table().get("phase") in ("draw", "draw_to_keep") else ""
+
+
+def wrapped_moves(label: str, moves: Iterable[object], width: int) -> list[str]:
+    """Lines that break between moves, never inside one."""
+    unbroken = ", ".join(str(move).replace(" ", "\xa0") for move in moves)
+    lines = textwrap.wrap(label + unbroken, width, subsequent_indent="  ", break_on_hyphens=False)
+    return [line.replace("\xa0", " ") for line in lines]
 
 
 def say(*lines: str) -> None:
