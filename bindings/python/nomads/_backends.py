@@ -59,7 +59,6 @@ def _connected(address: str | None) -> Iterator[Any]:
     if address is not None:
         _require_listener(address)
     os.environ.setdefault("RAY_USAGE_STATS_ENABLED", "0")
-    # The last two keep the standard output for results.
     ray.init(address, include_dashboard=False, logging_level=logging.ERROR, log_to_driver=False)
     try:
         yield ray

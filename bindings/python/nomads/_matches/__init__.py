@@ -2,5 +2,6 @@
 
 from nomads._matches.matches import MatchReport, match
 from nomads._matches.sequential import SprtReport, sprt
+from nomads._matches.tournaments import TournamentReport, tournament
 
-__all__ = ["MatchReport", "SprtReport", "match", "sprt"]
+__all__ = ["MatchReport", "SprtReport", "TournamentReport", "match", "sprt", "tournament"]

@@ -12,12 +12,13 @@ from nomads._checks import seed_of, threads_of
 from nomads._files import PathLike, locked_folder
 from nomads._game import Game
 from nomads._matches import folder
+from nomads._matches.archives import ReplayedMoves, StoredMoves
 from nomads._matches.contestants import Contestant
 from nomads._matches.guests import AgentError
 from nomads._matches.jobs import Job, Keep, play_on_ray
 from nomads._matches.progress import live_display
 from nomads._matches.report import Report, stamp
-from nomads._matches.results import Batch, Ledger
+from nomads._matches.results import Archive, Batch, Ledger
 from nomads._matches.schedule import Schedule
 
 _Report = TypeVar("_Report", bound=Report)
@@ -30,13 +31,13 @@ class _Decided(Exception):
 class Contest(ABC, Generic[_Report]):
     kind: str
     seed: int
+    ledger: Ledger
 
     def __init__(self, game: Game, contestants: list[Contestant], schedule: Schedule) -> None:
         self.game = game
         self.contestants = contestants
         self.entries = [contestant.entry for contestant in contestants]
         self.schedule = schedule
-        self.ledger = Ledger(schedule)
         self.expected_games: int | None = schedule.games
 
     @abstractmethod
@@ -71,6 +72,7 @@ class Contest(ABC, Generic[_Report]):
             workers = 1 if backend == "ray" else max(1, threads_of(None) // own_threads)
 
         with contextlib.ExitStack() as stack:
+            self.ledger = Ledger(self.schedule, self._archive(out is None and backend == "local"))
             sinks: list[Keep] = [self.ledger.add]
             if out is not None:
                 path = stack.enter_context(locked_folder(out))
@@ -105,6 +107,11 @@ class Contest(ABC, Generic[_Report]):
             if out is not None:
                 folder.write_json(path / folder.REPORT, report.to_dict())
             return report
+
+    def _archive(self, all_played_here: bool) -> Archive:
+        if all_played_here and all(entry.spec in ("random", "greedy") for entry in self.entries):
+            return ReplayedMoves(self.game, self.contestants, self.schedule, self.seed)
+        return StoredMoves(self.schedule.end)
 
     def _jobs(self, workers: int) -> Iterator[Job]:
         for agents, numbers in self.schedule.batches(workers):

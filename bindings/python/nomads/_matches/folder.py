@@ -105,7 +105,7 @@ class Journal:
 
     def _lines(self, batch: Batch) -> Iterator[str]:
         numbers, players = batch["numbers"], self._game.players
-        agents = self._schedule.lineups[self._schedule.lineup_of(numbers)]
+        agents = self._schedule.agents_of(numbers)
         columns = {"game": numbers, "agents": agents, "seats": self._schedule.seats_of(numbers)}
         columns |= {name: batch[name].reshape(-1, players) for name in PER_SLOT}
         columns["seconds"] = columns["seconds"].astype(float).round(7)
@@ -167,7 +167,7 @@ class Journal:
         for name, kind in PER_SLOT.items():
             if len(entry[name]) != self._game.players:
                 raise ValueError(f"{name} needs {self._game.players} values")
-            if issubclass(kind, np.integer):
+            if np.issubdtype(kind, np.integer):
                 limits = np.iinfo(kind)
                 row[name] = [whole_number(name, x, limits.min, limits.max) for x in entry[name]]
             else:

@@ -28,7 +28,8 @@ class MatchReport(Report):
 
     @cached_property
     def _shares(self) -> NDArray[np.float64]:
-        return self._results.shares[:, self._results.schedule.lineups[0] == 0].mean(axis=1)
+        own = self._results.schedule.lineups[0] == 0  # every slot, if it is the only agent
+        return np.asarray(self._results.shares[:, own].mean(axis=1))
 
     @property
     def win_share(self) -> float:
@@ -69,7 +70,7 @@ class MatchReport(Report):
             f"{self._entries[0].label}: {self.elo:+z.0f} Elo "
             f"(95% interval: {text.span(self.elo_interval, '+z.0f')})"
         )
-        return [self._standings_table(), self._seats_table(), rating]
+        return [self._standings_table(range(len(self.agents))), self._seats_table(), rating]
 
 
 def lineup_of(game: Game, agents: Agents, games: int) -> tuple[list[Contestant], Schedule]:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import csv
 import math
 from abc import ABC, abstractmethod
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import asdict, dataclass
 from functools import cached_property
 from pathlib import Path
@@ -91,9 +91,12 @@ class Report(ABC):
         """One row for each game, as arrays by name: `pandas.DataFrame(report.columns())`."""
         results = self._results
         names = np.array([entry.name for entry in self._entries], dtype=object)
-        columns = {"game": results.numbers, "deal": results.deals, "steps": results.lengths}
-        columns = {name: column.copy() for name, column in columns.items()}
-        per_slot = {
+        columns: dict[str, NDArray[Any]] = {
+            "game": results.numbers.copy(),
+            "deal": results.deals.copy(),
+            "steps": results.lengths.copy(),
+        }
+        per_slot: dict[str, NDArray[Any]] = {
             "agent": names[results.agents],
             "seat": results.seats,
             "score": results.scores,
@@ -142,7 +145,7 @@ class Report(ABC):
     @abstractmethod
     def _sections(self) -> list[str]: ...
 
-    def _standings_table(self) -> str:
+    def _standings_table(self, order: Iterable[int]) -> str:
         rows = [["", "win share", "95% interval", "lead", "time/move", "sims/move"]]
         rows += [
             [
@@ -153,7 +156,7 @@ class Report(ABC):
                 text.duration(agent.seconds_per_move),
                 f"{agent.simulations_per_move:,.0f}",
             ]
-            for agent in self.agents
+            for agent in (self.agents[index] for index in order)
             if agent.games
         ]
         return text.table(rows)
@@ -161,23 +164,24 @@ class Report(ABC):
     def _seats_table(self) -> str:
         rows = [["win share in seat", *map(str, range(self.game.players))]]
         for agent in self.agents:
-            shares = ("-" if math.isnan(share) else f"{share:.1%}" for share in agent.by_seat)
-            rows.append([agent.label, *shares])
+            rows.append([agent.label, *map(text.percent, agent.by_seat)])
         return text.table(rows)
 
-    def __str__(self) -> str:
-        title = (
+    def _title(self) -> str:
+        return (
             f"{self.game.name}, {self.game.players} players, seed {self.seed}: "
             f"{text.counted(self.games, 'game')} in {text.counted(self.deals, 'deal')}, "
             f"{self.distinct_games:,} distinct"
         )
+
+    def __str__(self) -> str:
         specs = [
             f"{entry.label} = {printable(entry.spec)}"
             + (f" (weights {entry.weights[:12]})" if entry.weights else "")
             for entry in self._entries
             if entry.spec != entry.name or entry.weights
         ]
-        return "\n\n".join(filter(None, [title, *self._sections(), "\n".join(specs)]))
+        return "\n\n".join(filter(None, [self._title(), *self._sections(), "\n".join(specs)]))
 
     def __repr__(self) -> str:
         return f"<{type(self).__name__} of {text.counted(self.games, 'game')}: {self._headline()}>"

@@ -3,13 +3,10 @@
 from __future__ import annotations
 
 import operator
-import tempfile
-import threading
-import weakref
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any, SupportsIndex, overload
+from typing import Any, Protocol, SupportsIndex, overload
 
 import numpy as np
 from numpy.typing import NDArray
@@ -21,7 +18,7 @@ from nomads._record import Record
 # As the referee hands games over: flat arrays, with the moves of all games end to end.
 Batch = dict[str, NDArray[Any]]
 
-PER_SLOT = {
+PER_SLOT: dict[str, Any] = {
     "scores": np.int32,
     "decisions": np.int32,
     "simulations": np.int64,
@@ -30,35 +27,12 @@ PER_SLOT = {
 PER_GAME = {"numbers": np.int64, "digests": np.uint64, "lengths": np.int32}
 MOVE = np.dtype(np.uint16)
 
-_MOVES_IN_MEMORY = 64 << 20  # bytes
 
+class Archive(Protocol):
+    """Where the moves of the games are to be had."""
 
-class MoveStore:
-    """Moves are most of a long match's bytes and are seldom read, so they spill to a file."""
-
-    def __init__(self, data: bytes = b"") -> None:
-        self._file = tempfile.SpooledTemporaryFile(_MOVES_IN_MEMORY)  # noqa: SIM115
-        weakref.finalize(self, self._file.close)
-        self._lock = threading.Lock()
-        self._size = 0
-        self.append(np.frombuffer(data, MOVE))
-
-    def append(self, moves: NDArray[np.uint16]) -> int:
-        """Returns where they start."""
-        with self._lock:
-            start = self._size
-            self._file.seek(start * MOVE.itemsize)
-            self._file.write(moves.data)
-            self._size += len(moves)
-        return start
-
-    def read(self, start: int, count: int) -> NDArray[np.uint16]:
-        with self._lock:
-            self._file.seek(start * MOVE.itemsize)
-            return np.frombuffer(self._file.read(count * MOVE.itemsize), MOVE)
-
-    def __reduce__(self) -> tuple[Any, ...]:
-        return MoveStore, (self.read(0, self._size).tobytes(),)
+    def add(self, batch: Batch) -> None: ...
+    def moves(self, number: int) -> list[int]: ...
 
 
 @dataclass(frozen=True, eq=False)
@@ -66,10 +40,9 @@ class Results:
     """Games in the order of their numbers. Arrays are [game] or [game, slot]."""
 
     schedule: Schedule
-    moves: MoveStore
+    archive: Archive
     numbers: Numbers
     digests: NDArray[np.uint64]
-    starts: NDArray[np.int64]
     lengths: NDArray[np.int32]
     scores: NDArray[np.int32]
     decisions: NDArray[np.int32]
@@ -85,7 +58,7 @@ class Results:
 
     @property
     def agents(self) -> Numbers:
-        return self.schedule.lineups[self.schedule.lineup_of(self.numbers)]
+        return self.schedule.agents_of(self.numbers)
 
     @property
     def seats(self) -> Numbers:
@@ -104,36 +77,32 @@ class Results:
 
 
 def shares_of(scores: NDArray[np.int32]) -> NDArray[np.float64]:
+    scores = np.asfortranarray(scores)  # NumPy is slow along a short last axis
     winners = scores == scores.max(axis=1, keepdims=True)
-    return np.divide(winners, winners.sum(axis=1, keepdims=True), dtype=np.float64)
+    return np.asarray(winners / winners.sum(axis=1, keepdims=True))
 
 
 class Ledger:
     """Files games by number as they come in, in whatever order."""
 
-    def __init__(self, schedule: Schedule) -> None:
-        # Zeroed pages take no memory until they are written.
+    def __init__(self, schedule: Schedule, archive: Archive) -> None:
         self.schedule = schedule
-        self.columns: Batch = {
-            name: np.zeros(schedule.end, kind)
-            for name, kind in (PER_GAME | {"starts": np.int64}).items()
-        } | {
-            name: np.zeros((schedule.end, schedule.players), kind)
-            for name, kind in PER_SLOT.items()
-        }
-        self.played = np.zeros(schedule.end, np.bool_)
+        # Zeroed pages take no memory until they are written.
+        games, slots = schedule.end, (schedule.end, schedule.players)
+        self.columns: Batch = {name: np.zeros(games, kind) for name, kind in PER_GAME.items()}
+        self.columns |= {name: np.zeros(slots, kind) for name, kind in PER_SLOT.items()}
+        self.played = np.zeros(games, np.bool_)
         self.count = 0
         self._end = 0
-        self._moves = MoveStore()
+        self._archive = archive
 
     def add(self, batch: Batch) -> None:
-        numbers, lengths = batch["numbers"], batch["lengths"]
-        starts = self._moves.append(batch["moves"]) + np.cumsum(lengths) - lengths
+        numbers = batch["numbers"]
+        self._archive.add(batch)
         for name, column in self.columns.items():
-            values = starts if name == "starts" else batch[name]
             # Whole rows as single items, which NumPy scatters several times as fast.
             row = np.dtype((np.void, column.strides[0]))
-            column.reshape(-1).view(row)[numbers] = values.view(row)
+            column.reshape(-1).view(row)[numbers] = batch[name].view(row)
         self.played[numbers] = True
         self.count += len(numbers)
         self._end = max(self._end, int(numbers.max()) + 1)
@@ -143,7 +112,7 @@ class Ledger:
         played = self.played[: self._end if end is None else end]
         rows = slice(len(played)) if played.all() else np.flatnonzero(played)
         columns = {name: column[rows] for name, column in self.columns.items()}
-        return Results(self.schedule, self._moves, **columns)
+        return Results(self.schedule, self._archive, **columns)
 
 
 class Records(Sequence[Record]):
@@ -165,9 +134,8 @@ class Records(Sequence[Record]):
             return [self[row] for row in range(len(self))[index]]
         if not -len(self) <= (row := operator.index(index)) < len(self):
             raise IndexError(f"there is no record {row}: {len(self)} games were played")
-        results = self._results
-        moves = results.moves.read(int(results.starts[row]), int(results.lengths[row]))
-        return Record(self._game, tuple(map(self._game._move, moves.tolist())))
+        moves = self._results.archive.moves(int(self._results.numbers[row]))
+        return Record(self._game, tuple(map(self._game._move, moves)))
 
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, Sequence):

@@ -42,10 +42,11 @@ class Schedule:
         """A table's last deal may lack some rotations."""
         deals, rotations = np.divmod(numbers, self.players)
         at_table = deals // self.tables * self.players + rotations
-        return (numbers >= 0) & (at_table < self.games_per_table)
+        return np.asarray(at_table < self.games_per_table)
 
-    def lineup_of(self, numbers: Numbers) -> Numbers:
-        return numbers // self.players % len(self.lineups)
+    def agents_of(self, numbers: Numbers) -> Numbers:
+        """[game, slot]"""
+        return self.lineups[numbers // self.players % len(self.lineups)]
 
     def seats_of(self, numbers: Numbers) -> Numbers:
         """[game, slot]"""

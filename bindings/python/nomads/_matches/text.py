@@ -23,6 +23,10 @@ def span(interval: Interval, layout: str) -> str:
     return f"above {low}" if low else f"below {high}" if high else "unbounded"
 
 
+def percent(share: float) -> str:
+    return "-" if math.isnan(share) else f"{share:.1%}"
+
+
 def duration(seconds: float) -> str:
     """The clock is not read for `random`, whose moves are quicker than that."""
     if not seconds:

@@ -1,0 +1,115 @@
+"""`nomads match`, and the options and output that `nomads tournament` shares with it."""
+
+import contextlib
+import os
+import sys
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+import nomads
+from nomads._checks import printable
+from nomads._cli.common import AsJson, GameName, GameOptions, Players, Seed, game_from, print_json
+from nomads._matches.guests import AgentError
+from nomads._matches.report import Report
+
+Workers = Annotated[
+    int | None,
+    typer.Option(help="Games to play at once.", show_default="cores / an agent's threads"),
+]
+Out = Annotated[
+    Path | None,
+    typer.Option(metavar="DIR", help="Save each game here. The same command goes on from there."),
+]
+Csv = Annotated[Path | None, typer.Option(metavar="FILE", help="Write one row for each game.")]
+Backend = Annotated[str, typer.Option(metavar="local|ray", help="Where the games are played.")]
+Address = Annotated[str | None, typer.Option(metavar="HOST:PORT", help="The Ray cluster to use.")]
+
+
+def _test_option(meaning: str, default: str) -> Any:
+    return typer.Option(help=meaning, show_default=default, rich_help_panel="Sequential test")
+
+
+def require_writable(path: Path | None, out: Path | None) -> None:
+    """Fails before the games are played, not after. `out` is about to be made."""
+    if path is None or (out is not None and path.parent == out and not out.exists()):
+        return
+    if path.is_dir() or not path.parent.is_dir():
+        reason = "it is a folder" if path.is_dir() else "its folder does not exist"
+        raise ValueError(f"{printable(path)}: cannot be written: {reason}")
+    if not os.access(path if path.exists() else path.parent, os.W_OK):
+        raise ValueError(f"{printable(path)}: cannot be written: permission denied")
+
+
+@contextlib.contextmanager
+def playing() -> Iterator[None]:
+    """Keeps what agents print out of the results, and an error below its long record."""
+    try:
+        with contextlib.redirect_stdout(sys.stderr):
+            yield
+    except AgentError as error:
+        if error.report is not None:
+            print(f"The games that finished:\n\n{error.report}\n", file=sys.stderr)
+        print(f"The game so far:\n\n{error.record}", file=sys.stderr)
+        raise ValueError(error.problem) from None
+
+
+def print_report(report: Report, as_json: bool, csv: Path | None) -> None:
+    if as_json:
+        print_json(report.to_dict())
+    else:
+        print(report)
+    if csv is not None:
+        report.to_csv(csv)
+
+
+def match(
+    game: GameName,
+    agents: Annotated[
+        list[str],
+        typer.Argument(
+            metavar="AGENT...", help="Up to one a seat. The last fills the other seats."
+        ),
+    ],
+    players: Players = None,
+    option: GameOptions = None,
+    games: Annotated[
+        int | None,
+        typer.Option(help="Games to play. With --sprt, the most.", show_default="100 deals"),
+    ] = None,
+    seed: Seed = None,
+    threads: Workers = None,
+    out: Out = None,
+    csv: Csv = None,
+    as_json: AsJson = False,
+    backend: Backend = "local",
+    address: Address = None,
+    sprt: Annotated[
+        bool,
+        typer.Option(
+            "--sprt",
+            help="Stop as soon as the first agent is shown better, or not.",
+            rich_help_panel="Sequential test",
+        ),
+    ] = False,
+    elo0: Annotated[float | None, _test_option("An Elo gain that is not enough.", "0")] = None,
+    elo1: Annotated[float | None, _test_option("An Elo gain that is enough.", "20")] = None,
+    alpha: Annotated[float | None, _test_option("The chance of passing --elo0.", "0.05")] = None,
+    beta: Annotated[float | None, _test_option("The chance of failing --elo1.", "0.05")] = None,
+) -> None:
+    """Play agents against each other, with each deal in every rotation of the seats."""
+    test = {"elo0": elo0, "elo1": elo1, "alpha": alpha, "beta": beta}
+    settings: dict[str, Any] = {name: value for name, value in test.items() if value is not None}
+    if settings and not sprt:
+        raise ValueError(
+            f"--{next(iter(settings))} is a setting of the sequential test: add --sprt"
+        )
+    require_writable(csv, out)
+    settings |= {"seed": seed, "threads": threads, "out": out, "progress": True}
+    settings |= {"backend": backend, "address": address}
+    with playing():
+        play = nomads.sprt if sprt else nomads.match
+        report = play(game_from(game, players, option), agents, games, **settings)
+    print_report(report, as_json, csv)
