@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import importlib
+import inspect
 import sys
 import threading
 from collections.abc import Mapping
@@ -10,7 +11,8 @@ from pathlib import Path
 from typing import Any, Protocol, SupportsIndex
 
 from nomads import _core
-from nomads._checks import native_text, quoted, seed_of
+from nomads._alphazero import agent_of_spec, names_a_model
+from nomads._checks import native_text, printable, quoted, seed_of
 from nomads._game import Game, Move
 from nomads._state import State, View, movers_view
 from nomads._weights import load_network, shipped_network
@@ -22,6 +24,19 @@ class Chooser(Protocol):
     def choose(self, view: View, /) -> Move | str | SupportsIndex: ...
 
 
+def reset_agent(agent: Chooser, seed: int) -> None:
+    """Calls the agent's `reset`, if it has one, with the seed if it takes one."""
+    reset = getattr(agent, "reset", None)
+    if not callable(reset):
+        return
+    try:
+        inspect.signature(reset).bind(seed=seed)
+    except (TypeError, ValueError):
+        reset()
+    else:
+        reset(seed=seed)
+
+
 def settings_of(spec: str, overrides: Mapping[str, Any], evaluator: bool = False) -> _core.Settings:
     return _core.Settings(native_text("an agent's spec", spec), dict(overrides), evaluator)
 
@@ -31,6 +46,10 @@ def entrant_of(settings: _core.Settings, game: Game) -> _core.Entrant:
     if not settings.spec().startswith("net"):
         return _core.Entrant(settings, None)
     path = settings.table().get("weights")
+    if names_a_model("net", {"weights": path}):
+        raise ValueError(
+            f"{printable(path)} holds a PyTorch model, and only native agents can play here"
+        )
     network = load_network(Path(path).expanduser(), game) if path else shipped_network(game)
     return _core.Entrant(settings, network)
 
@@ -81,11 +100,18 @@ class Agent:
 
 
 def is_python_spec(spec: str) -> bool:
+    """Whether the agent runs in Python: a user's class, or `net` with a PyTorch model's weights."""
+    return _names_a_class(spec) or names_a_model(spec, {})
+
+
+def _names_a_class(spec: str) -> bool:
     return spec.strip().lower().startswith("py:")
 
 
 def python_agent(spec: str) -> Chooser:
-    """A new instance of `py:module:Class`. The module may lie in the working folder."""
+    """A new agent for such a spec. The module of py:module:Class may lie in the working folder."""
+    if not _names_a_class(spec):
+        return agent_of_spec(spec, None, {})
     parts = [part.strip() for part in spec.split(":")]
     if len(parts) != 3 or not all(parts):
         raise ValueError(f"agent {quoted(spec)}: write a Python agent as py:module:Class")
@@ -106,7 +132,9 @@ def agent(spec: str, seed: int | None = None, **settings: Any) -> Any:
     The names are random, greedy, uct, mcts and net, which give an `Agent`, and py:module:Class,
     which gives an instance of that class. Settings may also be keywords.
     """
-    if not is_python_spec(native_text("an agent's spec", spec)):
+    if names_a_model(native_text("an agent's spec", spec), settings):
+        return agent_of_spec(spec, seed, settings)
+    if not _names_a_class(spec):
         return Agent(settings_of(spec, settings).spec(), seed_of(seed))
     if settings:
         raise ValueError(f"agent {quoted(spec)}: a Python agent takes no settings")

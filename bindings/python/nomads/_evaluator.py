@@ -32,6 +32,48 @@ class Leaves:
 Evaluator = Callable[[Leaves], tuple[Any, Any]]
 
 
+def require_evaluator(evaluator: object) -> None:
+    if not callable(evaluator):
+        raise TypeError(f"the evaluator must be callable, not {type(evaluator).__name__}")
+
+
+def name_of(evaluator: Evaluator) -> str:
+    return printable(getattr(evaluator, "__qualname__", type(evaluator).__qualname__))
+
+
+class BatchedSearch:
+    """The settings of searches with an evaluator, parsed once for any number of them."""
+
+    def __init__(self, agent: str, settings: Mapping[str, Any]) -> None:
+        settings = dict(settings)
+        self.leaves = whole_number("leaves", settings.pop("leaves", 1), 1, 1024)
+        self.settings = settings_of(agent, settings, evaluator=True)
+
+    def run(
+        self,
+        evaluator: Evaluator,
+        game: Game,
+        views: list[_core.View],
+        seeds: list[int],
+        lines: bool = False,
+    ) -> list[_core.Result]:
+        batch = _core.Batch(game._native, self.settings, views, seeds, self.leaves)
+        while count := batch.gather():
+            # Fresh arrays, since an evaluator may keep what it is given.
+            arrays: dict[str, NDArray[Any]] = {
+                "features": np.empty((count, game.num_features), np.uint8),
+                "mask": np.empty((count, game.num_moves), np.bool_),
+                "player": np.empty(count, np.int32),
+            }
+            batch.encode(arrays)
+            answer = evaluator(Leaves(**arrays))
+            try:
+                batch.resolve(*_arrays_of(answer, count, game))
+            except ValueError as error:
+                raise ValueError(f"the evaluator {name_of(evaluator)} {error}") from None
+        return [batch.result(index, lines) for index in range(len(views))]
+
+
 def search_with_evaluator(
     views: list[View],
     seeds: list[int],
@@ -40,30 +82,16 @@ def search_with_evaluator(
     settings: Mapping[str, Any],
     lines: bool = True,
 ) -> list[SearchResult]:
-    if not callable(evaluator):
-        raise TypeError(f"the evaluator must be callable, not {type(evaluator).__name__}")
-    settings = dict(settings)
-    leaves_each = whole_number("leaves", settings.pop("leaves", 1), 1, 1024)
-    parsed = settings_of(agent, settings, evaluator=True)
+    require_evaluator(evaluator)
+    search = BatchedSearch(agent, settings)
     if not views:
         return []
-    game = views[0].game
-    batch = _core.Batch(game._native, parsed, [view._native for view in views], seeds, leaves_each)
-    while count := batch.gather():
-        arrays: dict[str, NDArray[Any]] = {
-            "features": np.empty((count, game.num_features), np.uint8),
-            "mask": np.empty((count, game.num_moves), np.bool_),
-            "player": np.empty(count, np.int32),
-        }
-        batch.encode(arrays)
-        answer = evaluator(Leaves(**arrays))
-        try:
-            batch.resolve(*_arrays_of(answer, count, game))
-        except ValueError as error:
-            name = getattr(evaluator, "__qualname__", type(evaluator).__qualname__)
-            raise ValueError(f"the evaluator {printable(name)} {error}") from None
-    spec = parsed.spec()
-    return [result_of(batch.result(i, lines), view, spec, seeds[i]) for i, view in enumerate(views)]
+    found = search.run(evaluator, views[0].game, [view._native for view in views], seeds, lines)
+    spec = search.settings.spec()
+    return [
+        result_of(one, view, spec, seed)
+        for one, view, seed in zip(found, views, seeds, strict=True)
+    ]
 
 
 def _arrays_of(answer: object, count: int, game: Game) -> list[NDArray[np.float32]]:
