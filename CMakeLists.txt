@@ -20,6 +20,8 @@ add_compile_options(-Wall -Wextra -Wshadow)
 if(NOMADS_SANITIZE)
   add_compile_options(-fsanitize=${NOMADS_SANITIZE} -fno-sanitize-recover=all -fno-omit-frame-pointer)
   add_link_options(-fsanitize=${NOMADS_SANITIZE})
+  # GCC takes minutes to instrument a whole playout inlined by [[gnu::flatten]], so that is disarmed.
+  add_compile_definitions(flatten=unused)
 endif()
 
 include(cmake/dependencies.cmake)

@@ -14,3 +14,4 @@ find_path(NOMADS_JSON_INCLUDE nlohmann/json.hpp PATH_SUFFIXES nlohmann_json/incl
 if(NOT NOMADS_JSON_INCLUDE)
   message(FATAL_ERROR "nlohmann/json is missing. On Debian or Ubuntu: apt-get install nlohmann-json3-dev")
 endif()
+message(STATUS "Eigen: ${NOMADS_EIGEN_INCLUDE}; nlohmann/json: ${NOMADS_JSON_INCLUDE}")

@@ -2,6 +2,9 @@
 set(generated ${PROJECT_BINARY_DIR}/generated)
 file(GLOB nomads_sources CONFIGURE_DEPENDS core/*.cpp search/*.cpp bindings/*.cpp)
 
+# With CMAKE_UNITY_BUILD, as under the sanitizers, each group is compiled as one file.
+set_source_files_properties(${nomads_sources} PROPERTIES UNITY_GROUP common)
+
 foreach(game IN LISTS NOMADS_GAMES)
   set(class "")
   string(REPLACE "_" ";" words ${game})
@@ -13,7 +16,9 @@ foreach(game IN LISTS NOMADS_GAMES)
   endforeach()
   configure_file(bindings/game.cpp.in ${generated}/${game}.cpp @ONLY)
   file(GLOB game_sources CONFIGURE_DEPENDS games/${game}/*.cpp)
-  list(APPEND nomads_sources ${generated}/${game}.cpp ${game_sources})
+  list(APPEND game_sources ${generated}/${game}.cpp)
+  set_source_files_properties(${game_sources} PROPERTIES UNITY_GROUP ${game})
+  list(APPEND nomads_sources ${game_sources})
 
   # A game embeds its data with #include "games/NAME/FILE.json.inc", which is a string literal.
   file(GLOB data_files RELATIVE ${PROJECT_SOURCE_DIR} CONFIGURE_DEPENDS games/${game}/*.json)
@@ -28,7 +33,7 @@ function(nomads_add_library target folder)
   add_library(${target} SHARED ${nomads_sources})
   set_target_properties(${target} PROPERTIES
     OUTPUT_NAME nomads LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib/${folder}
-    VISIBILITY_INLINES_HIDDEN ON)
+    VISIBILITY_INLINES_HIDDEN ON UNITY_BUILD_MODE GROUP)
   target_include_directories(${target} PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}> PRIVATE ${generated})
   target_include_directories(${target} SYSTEM PRIVATE ${NOMADS_EIGEN_INCLUDE} ${NOMADS_JSON_INCLUDE})
   target_compile_features(${target} PUBLIC cxx_std_20)

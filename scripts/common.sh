@@ -1,0 +1,133 @@
+# shellcheck shell=bash
+# Shared by the scripts: getting the system's packages, the Python environment and nomads itself.
+set -euo pipefail
+
+root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
+venv=$root/.venv
+wheels=$root/build/dist
+export PIP_DISABLE_PIP_VERSION_CHECK=1
+
+say() { printf '==> %s\n' "$*" >&2; }
+
+die() {
+    printf 'error: %s\n' "$*" >&2
+    exit 1
+}
+
+has() { command -v "$1" >/dev/null; }
+
+has_header() { "${CXX:-c++}" -x c++ -std=c++20 -E - <<<"#include <$1>" &>/dev/null; }
+
+python_has() { "${PYTHON:-python3}" -c "import os, sys, sysconfig; $1" &>/dev/null; }
+
+# Packages have Debian's names, but count as present however they were installed.
+is_present() {
+    case $1 in
+        g++) has_header concepts && has_header omp.h ;;
+        python3-venv) python_has 'import ensurepip' ;;
+        python3-dev) python_has 'os.stat(sysconfig.get_path("include") + "/Python.h")' ;;
+        libgmock-dev) has_header gmock/gmock.h ;;
+        libeigen3-dev) has_header eigen3/Eigen/Core ;;
+        nlohmann-json3-dev) has_header nlohmann/json_fwd.hpp ;;
+        *) has "$1" ;;
+    esac
+}
+
+# Installs with apt whichever of these packages are missing, or else says which they are.
+need_packages() {
+    local package missing=() apt=(env DEBIAN_FRONTEND=noninteractive apt-get -qq)
+    for package; do is_present "$package" || missing+=("$package"); done
+    ((${#missing[@]})) || return 0
+
+    local advice="missing: ${missing[*]}. Install them, or your system's equivalents, and try again"
+    has apt-get || die "$advice"
+    if ((EUID != 0)); then
+        has sudo || die "$advice"
+        apt=(sudo "${apt[@]}")
+    fi
+    say "Installing with apt: ${missing[*]}"
+    { "${apt[@]}" update && "${apt[@]}" install -y --no-install-recommends "${missing[@]}"; } \
+        </dev/null >&2 || die "$advice"
+    for package in "${missing[@]}"; do
+        is_present "$package" ||
+            die "${CXX:-c++} or ${PYTHON:-python3} does not see $package: set CXX or PYTHON to one that does"
+    done
+}
+
+# Makes .venv, and puts it first on the PATH.
+need_venv() {
+    need_packages g++ python3-venv python3-dev
+    if ! "$venv/bin/pip" --version &>/dev/null; then
+        python_has 'assert sys.version_info >= (3, 11)' ||
+            die "nomads needs Python 3.11 or later: set PYTHON to one"
+        say "Making $venv"
+        "${PYTHON:-python3}" -m venv --clear "$venv"
+    fi
+    PATH=$venv/bin:$PATH
+    if has ccache; then export CMAKE_CXX_COMPILER_LAUNCHER=ccache; fi
+}
+
+# Installs dependency groups of pyproject.toml. "runtime" and "extras" are those of nomads itself.
+need_requirements() {
+    pip install --quiet --requirement <(
+        python - "$root/pyproject.toml" "$@" <<'PYTHON'
+import sys, tomllib
+with open(sys.argv[1], "rb") as file:
+    toml = tomllib.load(file)
+groups = toml["dependency-groups"]
+groups["runtime"] = toml["project"]["dependencies"]
+groups["extras"] = sum(toml["project"]["optional-dependencies"].values(), [])
+print(*sum((groups[name] for name in sys.argv[2:]), []), sep="\n")
+PYTHON
+    )
+}
+
+# All that the tests import. This release of PyTorch goes first, or another package picks one.
+need_test_requirements() {
+    python -m pip show --quiet torch &>/dev/null || pip install --quiet torch==2.13.0
+    need_requirements runtime extras test
+}
+
+need_cpp_tools() {
+    need_venv
+    need_packages libgmock-dev libeigen3-dev nlohmann-json3-dev
+    need_requirements cpp
+}
+
+source_digest() (
+    cd "$root"
+    find CMakeLists.txt pyproject.toml cmake core games search bindings \
+        -type f ! -name '*.pyc' ! -name '*.so' -exec cksum {} + | LC_ALL=C sort | cksum
+)
+
+is_installed() {
+    [[ -x $venv/bin/nomads && $(cat "$venv/source-digest" 2>/dev/null) == "$(source_digest)" ]]
+}
+
+# By way of the sdist, so that a file left out of it is missed here first.
+build_wheel() {
+    say "Building nomads, which takes a few minutes"
+    rm -rf "$wheels" && mkdir -p "$wheels"
+    source_digest >"$wheels/source-digest"
+    # The sdist is unpacked under a new name each time. Relative paths let ccache see through that.
+    CCACHE_BASEDIR=${TMPDIR:-/tmp} CCACHE_NOHASHDIR=1 \
+        python -m build --config-setting build-dir=build --outdir "$wheels" "$root"
+}
+
+install_wheel() {
+    pip install --quiet --force-reinstall --no-deps "$wheels"/*.whl
+    cp "$wheels/source-digest" "$venv"
+}
+
+end_jobs() {
+    local job
+    for job in $(jobs -p); do kill -- "-$job" 2>/dev/null || true; done
+}
+
+# A background job is a process group of its own, which ends with the script.
+in_background() {
+    trap end_jobs EXIT
+    set -m
+    "$@" </dev/null &
+    set +m
+}
