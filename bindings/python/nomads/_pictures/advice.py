@@ -1,8 +1,9 @@
 """The advised turn: listed in a box, and numbered on the board."""
 
 import math
+from collections import defaultdict
 
-from nomads._pictures.canvas import FAINT, INK, WHITE, Canvas, Point, shortened, width_of
+from nomads._pictures.canvas import FAINT, INK, WHITE, Canvas, Point, Spot, shortened, width_of
 from nomads._pictures.pieces import GOLD, HUT, MARGIN
 from nomads._pictures.steps import spots_of
 from nomads._result import SearchResult
@@ -15,34 +16,23 @@ def draw(canvas: Canvas, advice: SearchResult, width: float) -> None:
     turn = [move.text for move in advice.moves[0].turn]
     with canvas.group(class_="advice", pointer_events="none"):
         _box(canvas, advice, turn, width)
-        paths = [spots_of(advice.view, move, turn[:step]) for step, move in enumerate(turn)]
-        for move, path in zip(turn, paths, strict=True):
-            if move.startswith(("migrate ", "swap ")) and len(path) == 2:
-                start, end = (canvas.spots[spot][0] for spot in path)
-                _arrow(canvas, start, end)
-                if move.startswith("swap "):
-                    _arrow(canvas, end, start)
-        marked: list[str] = []
-        badges = []
-        for number, (move, path) in enumerate(zip(turn, paths, strict=True), 1):
-            for spot in filter(canvas.spots.__contains__, path):
-                (x, y), size = canvas.spots[spot]
-                if move.startswith("hut "):
-                    _new_hut(canvas, (x, y), number)
-                    continue
-                if size:
-                    _frame(canvas, (x, y), size)
-                left, top = (x - size[0] / 2 - 2, y - size[1] / 2 - 2) if size else (x + 24, y - 16)
-                badges.append(((left + 19 * marked.count(spot), top), number))
-                marked.append(spot)
-        for at, number in badges:  # last, so that no frame crosses one
-            _badge(canvas, at, number, 10)
+        badges: defaultdict[Point, list[int]] = defaultdict(list)
+        for number, move in enumerate(turn, 1):
+            verb, names = move.split()[0], spots_of(advice.view, move, turn[: number - 1])
+            path = [canvas.spots[name] for name in names if name in canvas.spots]
+            for spot in path:
+                badges[_mark(canvas, spot, verb)].append(number)
+            if verb in ("migrate", "swap") and len(path) == 2:
+                _arrow(canvas, path[0], path[1], both_ways=verb == "swap")
+        for (x, y), numbers in badges.items():  # last, so that nothing crosses one
+            for place, number in enumerate(numbers):
+                _badge(canvas, (x + 19 * place, y), number, 10)
 
 
 def _box(canvas: Canvas, advice: SearchResult, turn: list[str], width: float) -> None:
     best, left, right = advice.moves[0], LEFT + 14, width - MARGIN - 14
     canvas.rect(LEFT, 10, width - MARGIN - LEFT, 76, rx=8, fill="#fff8dc", stroke="#d9ad1c")
-    verdict = f"Best turn: {best.value:.0%} to win, lead {best.lead:+.1f}"
+    verdict = f"Best turn: {best.value:.0%} to win, lead {best.lead:+z.1f}"
     canvas.text(left, 26, verdict, 15, bold=True)
     canvas.text(right, 26, f"{advice.simulations:,} simulations", 11.5, "end", fill=FAINT)
     x, row = float(left), 0
@@ -64,27 +54,29 @@ def _badge(canvas: Canvas, at: Point, number: int, radius: float) -> None:
     canvas.text(*at, number, 1.25 * radius, "middle", bold=True)
 
 
-def _frame(canvas: Canvas, middle: Point, size: Point) -> None:
-    with canvas.group(middle):
+def _mark(canvas: Canvas, spot: Spot, verb: str) -> Point:
+    """Picks a spot out, and returns where its number goes."""
+    (x, y), size = spot
+    if verb == "hut":
+        with canvas.group((x, y + 2), 1.45):
+            canvas.path(HUT, fill=WHITE, stroke=INK, stroke_width=1.2, stroke_dasharray="2 2.4")
+        return x, y + 4
+    if size is None:
+        return (x, y) if verb == "well" else (x + 24, y - 16)
+    width, height = size[0] + 3, size[1] + 3
+    with canvas.group((x, y)):
         for colour, thickness in ((INK, 5.5), (GOLD, 3.2)):
-            canvas.box(
-                size[0] + 3, size[1] + 3, "none", rx=8, stroke=colour, stroke_width=thickness
-            )
+            canvas.box(width, height, "none", rx=8, stroke=colour, stroke_width=thickness)
+    return x - width / 2, y - height / 2
 
 
-def _new_hut(canvas: Canvas, at: Point, number: int) -> None:
-    with canvas.group((at[0], at[1] + 2), 1.25):
-        canvas.path(HUT, fill=GOLD, stroke=INK, stroke_width=1.3, stroke_dasharray="2.5 2.5")
-        canvas.text(0, 2, number, 14, "middle", bold=True)
-
-
-def _arrow(canvas: Canvas, start: Point, end: Point) -> None:
-    """A curve that stops short of both ends, so that it hides neither."""
-    dx, dy = end[0] - start[0], end[1] - start[1]
-    length = math.hypot(dx, dy)
-    angle = math.degrees(math.atan2(dy, dx))
-    with canvas.group(start), canvas.group(transform=f"rotate({angle:.1f})", fill="none"):
-        tip = length - 22
-        curve = f"M20,-14Q{length / 2:.0f},-40 {tip:.0f},-14m-5,-11l5,11l-12,1"
-        for colour, thickness in ((WHITE, 9), (INK, 6.5), (GOLD, 3.5)):
-            canvas.path(curve, stroke=colour, stroke_width=thickness)
+def _arrow(canvas: Canvas, start: Spot, end: Spot, both_ways: bool) -> None:
+    """From the edge of one region to the edge of another."""
+    ((x, y), size), ((to_x, to_y), _) = start, end
+    (width, height), dx, dy = size or (0, 0), to_x - x, to_y - y
+    length, angle = math.hypot(dx, dy), math.degrees(math.atan2(dy, dx))
+    tail = length / 2 * min(width / (abs(dx) or 1), height / (abs(dy) or 1)) - 3
+    with canvas.group(transform=f"translate({x:.1f} {y:.1f}) rotate({angle:.1f})"):
+        canvas.line([(tail + 5, 0), (length - tail - 5, 0)], stroke=INK, stroke_width=3.5)
+        for tip, back in [(length - tail, -15), (tail, 15)][: 1 + both_ways]:
+            canvas.path(f"M{tip:.1f},0l{back},-8v16Z", fill=INK, stroke=WHITE)

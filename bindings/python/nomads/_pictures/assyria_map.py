@@ -68,14 +68,14 @@ def draw(canvas: Canvas, at: Point, box: Table, table: Table, moves: list[str]) 
         title = f"{name}: {cell['food']}, {cell['zone']}"
         with canvas.spot(f"place {name}", middles[name], None, title):
             canvas.path(_HEXAGON, fill=_ZONES[cell["zone"]], stroke="#a39677")
-            _ground(canvas, cell["zone"], (-36, 3))
-            _ground(canvas, cell["zone"], (26, 3))
+            _ground(canvas, cell["zone"], (-35, 7))
+            _ground(canvas, cell["zone"], (25, 7))
             canvas.text(0, -27, name, 13, "middle", bold=True)
             _contents(canvas, cell, table, f"start {name}" in moves)
     free = [move.split()[1] for move in moves if move.startswith("well ")]
     for corner in table["wells"] + free:
         xs, ys = zip(*(middles[name] for name in corner.split("-")), strict=True)
-        with canvas.spot(f"well {corner}", (fmean(xs), fmean(ys)), (22, 22), f"well {corner}"):
+        with canvas.spot(f"well {corner}", (fmean(xs), fmean(ys)), None, f"well {corner}"):
             _well(canvas, dug=corner not in free)
 
 
@@ -99,13 +99,13 @@ def _contents(canvas: Canvas, cell: Table, table: Table, start: bool) -> None:
             hut(canvas, (0, 1), seat, 1.15)
         else:
             continue
-        icon(canvas, (-17, 27), food, 0.55)
-        canvas.text(-9, 27, food, 11)
+        icon(canvas, (-26, -12), food, 0.58)
+        canvas.text(0, 26, food, 11, "middle")
         return
     if start:
         canvas.rect(-18, -17, 36, 35, rx=4, fill=WHITE, stroke=INK, stroke_dasharray="3 3")
     icon(canvas, (0, 0), food, 1.1)
-    canvas.text(0, 27, food, 11, "middle", fill=FAINT)
+    canvas.text(0, 26, food, 11, "middle", fill=FAINT)
 
 
 def _hunger(canvas: Canvas, radius: float) -> None:
@@ -122,10 +122,10 @@ def _ziggurat(canvas: Canvas, seat: int, levels: int) -> None:
 
 
 def _well(canvas: Canvas, dug: bool) -> None:
-    dashes = None if dug else "3 4"
-    canvas.circle(0, 0, 11, fill=WHITE, stroke=INK, stroke_width=2, stroke_dasharray=dashes)
+    dashes = None if dug else "2 3"
+    canvas.circle(0, 0, 8.5, fill=WHITE, stroke=INK, stroke_width=1.5, stroke_dasharray=dashes)
     if dug:
-        canvas.circle(0, 0, 6, fill="#2a7fb5")
+        canvas.circle(0, 0, 5, fill="#2a7fb5")
 
 
 def legend(canvas: Canvas, x: float, y: float) -> None:

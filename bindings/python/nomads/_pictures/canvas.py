@@ -7,6 +7,8 @@ from html import escape
 from nomads._checks import printable
 
 Point = tuple[float, float]
+Spot = tuple[Point, Point | None]
+"""The middle and the size of a thing that a move can point at."""
 Style = str | float | None
 
 INK = "#2b2620"
@@ -51,8 +53,7 @@ class Canvas:
 
     def __init__(self) -> None:
         self._parts: list[str] = []
-        self.spots: dict[str, tuple[Point, Point | None]] = {}
-        """The middle and the size of each thing that a move can point at."""
+        self.spots: dict[str, Spot] = {}
 
     def add(self, tag: str, content: str = "", **style: Style) -> None:
         end = f">{_written(content)}</{tag}>" if content else "/>"

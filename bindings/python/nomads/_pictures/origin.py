@@ -13,7 +13,7 @@ _WIDTH = origin_map.WIDTH + 2 * MARGIN
 def draw(canvas: Canvas, position: State | View) -> Point:
     box, table = components_of(position), position.table()
     origin_map.draw(canvas, box, table)
-    y = TOP + origin_map.HEIGHT + 18
+    y: float = TOP + origin_map.HEIGHT + 18
     origin_map.legend(canvas, y)
     note = shortened(origin_cards.provenance(box), 11.5, 600)
     canvas.text(_WIDTH - MARGIN, y, note, 11.5, "end", fill=FAINT)
@@ -21,7 +21,7 @@ def draw(canvas: Canvas, position: State | View) -> Point:
     y += 30
     _reserve(canvas, MARGIN, y, table)
     _decks(canvas, 1040, y, box, table)
-    y = max(_display(canvas, 440, y, table), y + 102)
+    y = max(_display(canvas, 440, y, table), y + 108)
 
     lefts, panel = seat_columns(position.game.players, _WIDTH)
     ends = [_tribe(canvas, (x, y), panel, box, table, seat) for seat, x in enumerate(lefts)]
@@ -31,7 +31,7 @@ def draw(canvas: Canvas, position: State | View) -> Point:
 def _reserve(canvas: Canvas, x: float, y: float, table: Table) -> None:
     caption(canvas, x, y, "Reserve", "pawns to evolve")
     for number, (name, copies) in enumerate(origin_cards.reserve(table).items()):
-        at = (x + 19 + 43 * (number % 9), y + 24 + 27 * (number // 9))
+        at = (x + 19 + 43 * (number % 9), y + 28 + 28 * (number // 9))
         with canvas.group(at):
             canvas.box(37, 23, "none", stroke=RULE, stroke_dasharray="2 3")
         for copy in reversed(range(copies)):
@@ -41,10 +41,10 @@ def _reserve(canvas: Canvas, x: float, y: float, table: Table) -> None:
 
 def _display(canvas: Canvas, x: float, y: float, table: Table) -> float:
     caption(canvas, x, y, "Display", "tiles, by level and design")
-    y += 24
+    y += 30
     for areas in (("yellow", "orange"), ("purple", "brown")):
         ends = []
-        for left, room, area in zip((x, x + 230), (165, 290), areas, strict=True):
+        for left, room, area in zip((x, x + 230), (175, 310), areas, strict=True):
             canvas.text(left, y, area, 12)
             chips = [
                 Chip(shortened(tile, 12, 80), COLOURS[area], f"tile {area} {tile}")
@@ -55,15 +55,15 @@ def _display(canvas: Canvas, x: float, y: float, table: Table) -> float:
     played = ", ".join(table.get("played", []))
     if played:
         in_force = f" ({table['in_force']})" if "in_force" in table else ""
-        canvas.text(x, y - 2, f"Cards played this turn: {played}{in_force}", 11.5, fill=FAINT)
-    return y + 22
+        canvas.text(x, y - 5, f"Cards played this turn: {played}{in_force}", 11.5, fill=FAINT)
+    return y + 10
 
 
 def _decks(canvas: Canvas, x: float, y: float, box: Table, table: Table) -> None:
     caption(canvas, x, y, "Decks", "an empty one starts the last round")
     kinds = {"yellow": "actions", "orange": "permanents", "purple": "objectives"}
     for column, (deck, size) in enumerate(origin_cards.deck_sizes(box, table).items()):
-        with canvas.spot(f"deck {deck}", (x + 40 + 90 * column, y + 51), (80, 76)):
+        with canvas.spot(f"deck {deck}", (x + 40 + 90 * column, y + 57), (80, 76)):
             canvas.box(80, 76, COLOURS[deck], rx=7)
             canvas.text(0, -24, deck, 12, "middle")
             canvas.text(0, 0, size, 21, "middle", bold=True)
@@ -82,8 +82,9 @@ def _tribe(canvas: Canvas, at: Point, width: float, box: Table, table: Table, se
             canvas.text(*at, deck[0].upper(), 10, "middle", bold=True)
 
         spot = f"{verb} {name}" if verb and moves else None
-        text = "?" if name.startswith("?") else shortened(name, 12, 150)
-        return Chip(text, COLOURS[deck], spot, f"{name}: {meaning}", INK, initial)
+        title = f"{name}: {meaning}"
+        text = "?" if name.startswith("?") else title if verb == "keep" else name
+        return Chip(shortened(text, 12, width - 78), COLOURS[deck], spot, title, INK, initial)
 
     seat_bar(canvas, at, width, seat, table["scores"][seat], moves)
     facts = [

@@ -76,7 +76,9 @@ def middles_of(box: Table) -> dict[str, Point]:
 
 
 def _is_placed(box: Table) -> bool:
-    return all("lon" in region and "lat" in region for region in box["regions"])
+    """Whether every region has a place, and they are more than a filler like (0, 0)."""
+    places = [(region.get("lon"), region.get("lat")) for region in box["regions"]]
+    return all(None not in place for place in places) and 2 * len(set(places)) > len(places)
 
 
 def _wraps(box: Table, a: str, b: str) -> bool:
@@ -125,7 +127,8 @@ def _region(canvas: Canvas, at: Point, region: Table, table: Table) -> None:
     with canvas.spot(f"place {name}", at, _REGION, f"{name}: {colour}, {region['continent']}"):
         frame, thickness = (FAINT, 1) if owner is None else (colour_of(owner), 3)
         canvas.box(*_REGION, COLOURS[colour], rx=9, stroke=frame, stroke_width=thickness)
-        canvas.text(0, -11, shortened(name, 11.5, 68), 11.5, "middle", bold=standing is not None)
+        size = max(8.5, min(11.5, 66 / width_of(name, 1)))
+        canvas.text(0, -11, shortened(name, size, 67), size, "middle", bold=standing is not None)
         if standing:
             canvas.text(-28, 9, colour[0].upper(), 10, "middle")
             if owner is not None:

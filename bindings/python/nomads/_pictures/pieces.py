@@ -13,7 +13,7 @@ GOLD = "#ffd23f"
 HUT = "M-11,11V-2H-14L0,-14L14,-2H11V11Z"
 
 _SEATS = ("#1d5fae", "#c23b22", "#1b7548", "#3d3548")
-_GAP = 5
+_GAP = 9
 
 
 def colour_of(seat: int) -> str:

@@ -11,7 +11,6 @@ REIGNS = ((1, 2), (3, 4, 5), (6, 7, 8))
 
 _ASSYRIA = {
     "reveal": "Turn the expansion card",
-    "sow": "Draw a card for the market",
     "deal": "Draw a card for the draft",
     "start": "choose a starting hex",
     "draft": "draft a card",
@@ -90,6 +89,9 @@ def status(position: State | View) -> str:
 
 def _assyria_step(table: Table) -> str:
     phase = table.get("phase", "harvest")
+    if phase == "sow":
+        row = "second" if len(table["market"][0]) > len(table["tribes"]) else "first"
+        return f"Draw a card for the market's {row} row"
     if phase != "expand":
         return _ASSYRIA[phase]
     whole = min(table["expansion"][-1], huts_in_stock(table, table["player"]))

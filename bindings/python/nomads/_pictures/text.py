@@ -49,11 +49,12 @@ def _connect_four(table: Table, _: Table) -> Iterator[str]:
 
 
 def _hexes(table: Table, box: Table) -> Iterator[str]:
-    pieces, hungry = {}, hungry_huts(table)
+    hungry = hungry_huts(table)
+    pieces: dict[str, str] = {}
     for seat, tribe in enumerate(table["tribes"]):
         pieces |= {name: f"[{seat}]{'!' * (name in hungry)}" for name in tribe["huts"]}
         pieces |= {name: f"[{seat}]Z{level}" for name, level in tribe["ziggurats"].items()}
-    letters = {}
+    letters: dict[tuple[int, int], str] = {}
     for cell in box["hexes"]:
         name, mark = cell["name"], _ZONE_MARKS[cell["zone"]]
         drawing = _HEXAGON.format(f"{mark}{name}{mark}", cell["food"], pieces.get(name, ""))

@@ -22,13 +22,18 @@ def run(
     uvicorn = optional_import("uvicorn", "serve")
     from nomads._serve.app import Host, application
 
+    host = Host(session, agents, seconds, seed)
+
+    class Server(uvicorn.Server):  # type: ignore[misc,name-defined]
+        def handle_exit(self, *signal: object) -> None:
+            host.end_advice()  # or Ctrl-C would wait for the search
+            super().handle_exit(*signal)
+
     config = uvicorn.Config(
-        application(Host(session, agents, seconds, seed)),
+        application(host),
         log_level="warning",
-        lifespan="off",
         ws="none",
         proxy_headers=False,
-        timeout_graceful_shutdown=2,
     )
     try:
         listener = socket.create_server((LOOPBACK, port))
@@ -38,4 +43,4 @@ def run(
         ) from None
     with listener:
         on_ready(f"http://{LOOPBACK}:{listener.getsockname()[1]}/")
-        uvicorn.Server(config).run([listener])
+        Server(config).run([listener])

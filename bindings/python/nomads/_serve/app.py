@@ -36,7 +36,7 @@ _MOVES_ADVISED = 5
 
 
 class Host:
-    """The one game that the server holds. Each public method answers a route of its name."""
+    """The one game that the server holds. A route is answered by the method of its name."""
 
     def __init__(
         self, session: Session | None, agents: Sequence[str], seconds: float, seed: int | None
@@ -57,7 +57,9 @@ class Host:
 
     def state(self) -> dict[str, Any] | None:
         with self._lock:
-            return self._sitting and self._sitting.describe() | {"revision": self._revision}
+            if self._sitting is None:
+                return None
+            return self._sitting.describe() | {"revision": self._revision}
 
     def file(self) -> PlainTextResponse:
         with self._lock:
@@ -100,6 +102,9 @@ class Host:
                 raise ValueError("advice is for a person's move, with that seat's cards known")
             updates = self._updates(sitting.shown(), request.revision)
         return StreamingResponse(updates, media_type="application/x-ndjson")
+
+    def end_advice(self) -> None:
+        self._revision += 1
 
     def _updates(self, position: State | View, revision: int) -> Iterator[str]:
         spec, budget = default_agent(position.game)[0], {"seconds": self._seconds}

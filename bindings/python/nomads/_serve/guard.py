@@ -44,6 +44,9 @@ class Guard:
         async def receive_again() -> Message:
             return {"type": "http.request", "body": unread.pop()} if unread else await receive()
 
+        if scope["type"] == "lifespan":
+            await self._app(scope, receive, send)
+            return
         try:
             _check_sender(Headers(scope=scope), scope["server"][1], scope["path"])
             unread = [await _body_of(Request(scope, receive))]

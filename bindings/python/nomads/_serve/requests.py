@@ -6,7 +6,7 @@ from pydantic import Base64Bytes, BaseModel, ConfigDict, Field
 
 from nomads._checks import printable, quoted
 from nomads._files import MAX_TEXT_BYTES, check_size, decode, parse_json
-from nomads._game import Game, game
+from nomads._game import game
 from nomads._load import parse
 from nomads._session import Session
 
@@ -40,9 +40,9 @@ class NewGame(_Request):
         if self.components is not None:
             name = printable(self.components.name)
             options["components"] = parse_json(self.components.text(), name)
-            if not isinstance(options["components"], dict):
+            if not isinstance(options["components"], dict):  # text would be taken as a path
                 raise ValueError(f"{name}: components are a JSON object")
-        return Session(Game(self.name, self.players, options).new_state())
+        return Session(game(self.name, self.players, **options).new_state())
 
 
 class Start(_Request):

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from nomads import _core
-from nomads._agent import agent
+from nomads._agent import agent, reset_agent
 from nomads._checks import quoted
 from nomads._game import Move
 from nomads._pictures import svg
@@ -116,7 +116,8 @@ class Sitting:
     def _informed(self, seat: int, spec: str) -> Any:
         """The seat's agent, once it has observed every step so far."""
         if seat not in self._agents:
-            self._agents[seat] = agent(spec, _core.mix(self._seed, seat)), 0
+            self._agents[seat] = agent(spec), 0
+            reset_agent(self._agents[seat][0], _core.mix(self._seed, seat) % 2**32)
         player, observed = self._agents[seat]
         if hasattr(player, "observe"):
             for move in self.session.seen_by(seat).moves[observed:]:

@@ -17,6 +17,7 @@ const spots = () => [...byId("board").querySelectorAll("[data-spot]")];
 
 export function showBoard(picture, nextMoves, onMove) {
   byId("board").replaceChildren(parsed(picture));
+  byId("board").firstChild.setAttribute("preserveAspectRatio", "xMidYMin");
   const drawn = new Set(spots().map((spot) => spot.dataset.spot));
   moves = nextMoves.map((move) =>
     move.spots.every((spot) => drawn.has(spot)) ? move : { ...move, spots: [] },

@@ -74,9 +74,10 @@ function show(next) {
 }
 
 byId("new").onclick = () => openSetup(start);
-byId("load").onclick = () => byId("file").click();
+byId("load").onclick = byId("load-instead").onclick = () => byId("file").click();
 byId("file").onchange = async ({ target }) => {
   say("error", "");
+  byId("setup").close();
   if (target.files.length) await openSetup(start, target.files[0]).catch(complain);
   target.value = "";
 };
