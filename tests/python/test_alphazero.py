@@ -160,6 +160,8 @@ def test_a_spec_names_a_file_of_the_default_model(tmp_path):
     assert nomads.agent("net", weights=path, simulations=6, leaves=2).spec == agent.spec
     assert len(nomads.match(CONNECT_FOUR, [spec, "random"], games=2).records) == 2
     assert len(nomads.selfplay(CONNECT_FOUR, 2, agent=spec).records) == 2
+    with pytest.raises(ValueError, match="a PyTorch model: there is no setting reward"):
+        nomads.agent(f"{spec},reward=lead")
 
 
 def test_the_sample_of_version_1_still_plays_its_own_game_alone(midgame):

@@ -48,7 +48,8 @@ def entrant_of(settings: _core.Settings, game: Game) -> _core.Entrant:
     path = settings.table().get("weights")
     if names_a_model("net", {"weights": path}):
         raise ValueError(
-            f"{printable(path)} holds a PyTorch model, and only native agents can play here"
+            f"{printable(path)} holds a PyTorch model, and only native agents can play here. "
+            "It plays in matches, and nomads.model_agent(FILE).search(view) gives its advice"
         )
     network = load_network(Path(path).expanduser(), game) if path else shipped_network(game)
     return _core.Entrant(settings, network)

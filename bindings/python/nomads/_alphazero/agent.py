@@ -50,7 +50,11 @@ class ModelAgent:
         # Gumbel plans its visits ahead, so it cannot work to a clock.
         defaults = {"selection": "gumbel", "simulations": DEFAULT_SIMULATIONS}
         self._settings = {**({} if "seconds" in settings else defaults), **settings}
-        self._search = BatchedSearch("mcts", self._settings)
+        try:
+            self._search = BatchedSearch("mcts", self._settings)
+        except ValueError as error:
+            problem = str(error).removeprefix('agent "mcts": ')
+            raise ValueError(f"an agent with a PyTorch model: {problem}") from None
         weights = source if isinstance(source, str | os.PathLike) else None
         self.spec = self._spec_for(weights)
         """Every setting spelled out. For a file of the default model, it names this agent."""
