@@ -119,8 +119,8 @@ def test_a_turn_of_origin_is_played_on_the_board_and_taken_back(page):
     table = nomads.load(saved(page)).table()
     assert table["pawns"]["sahel"] == {"pawn": "white21", "owner": 0}
     assert len(table["tribes"][0]["hand"]) == 2
-    move(page, spot("place sahel"), spot("place nile"))
-    expect(page.locator("#log")).to_contain_text("migrate sahel nile")
+    move(page, spot("place sahel"), spot("place") + ":not(.picked)")
+    expect(page.locator("#log")).to_contain_text("Seat 0: migrate sahel")
     move(page, "#undo")
     assert nomads.load(saved(page)).table() == table
 
