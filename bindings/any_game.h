@@ -109,7 +109,7 @@ class AnyTrainer {
   public:
     virtual ~AnyTrainer() = default;
     virtual TrainingProgress train_round(float rate, Word seed, Monitor& monitor) = 0;
-    virtual const Network& network() const = 0;
+    virtual Network network() const = 0;
 };
 
 struct GameFacts {

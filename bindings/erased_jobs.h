@@ -166,7 +166,7 @@ class Env final : public AnyEnv {
     Table save() const override {
         Table::List episodes;
         for (const auto& [state, number] : env_.episodes)
-            episodes.emplace_back(Table::Dict{{"table", game_->table(state)}, {"number", number}});
+            episodes.emplace_back(Table::List{number, to_json(game_->table(state))});
         return Table::Dict{{"tick", env_.tick}, {"episodes", episodes}};
     }
 
@@ -179,8 +179,11 @@ class Env final : public AnyEnv {
         decltype(env_.episodes) episodes;
         for (const Field& episode :
              root["episodes"].items(static_cast<int>(env_.episodes.size()))) {
-            episodes.push_back(
-                {game_->state_from(episode["table"].table()), count_in(episode["number"])});
+            const std::vector<Field> parts = episode.items(2);
+            const auto* table =
+                parts.size() == 2 ? parts[1].table().get_if<std::string>() : nullptr;
+            if (table == nullptr) episode.fail("expected a number and a table");
+            episodes.push_back({game_->state_from(parse_json(*table)), count_in(parts[0])});
             require(tick == 0 || game_->actor(episodes.back().state) >= 0, "no seat is to move");
         }
         require(episodes.size() == env_.episodes.size(),
@@ -204,7 +207,7 @@ class Trainer final : public AnyTrainer {
     TrainingProgress train_round(float rate, Word seed, Monitor& monitor) override {
         return trainer_.train_round(rate, seed, monitor);
     }
-    const Network& network() const override { return trainer_.network(); }
+    Network network() const override { return trainer_.network(); }
 
   private:
     Shared<G> game_;

@@ -19,6 +19,7 @@ inline double seconds_since(Clock::time_point start) {
 
 // Lets the thread that asked for long work look up from it, to see Ctrl-C or to show progress.
 // `poll` runs on that thread alone, some fifty times a second, and stops the work by throwing.
+// A monitor serves one job: once that has failed, it stops whatever else it is given.
 class Monitor {
   public:
     Monitor() = default;

@@ -15,6 +15,8 @@ class Batch {
           std::span<const Word> seeds, int leaves)
         : game_(game), leaves_(leaves), seconds_(settings.seconds), threads_(settings.threads) {
         settings.threads = 1;
+        settings.memory =
+            std::max(1, settings.memory / std::max(1, static_cast<int>(views.size())));
         for (std::size_t i = 0; i < views.size(); ++i)
             searches_.emplace_back(game, settings).start(views[i], seeds[i]);
         waiting_.resize(views.size());

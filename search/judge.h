@@ -21,16 +21,14 @@ class Judge {
         reset();
     }
 
-    // Needed when the weights change. It also sheds the rounding errors of many updates.
+    // Needed when the weights change.
     void reset() {
         for (Seat seat = 0; seat < game_.players(); ++seat) network_.reset(sums_[seat]);
-        updates_ = 0;
     }
 
     // What `viewer` makes of a position, with seats counted from 0 as everywhere else.
     Outcome operator()(const State& state, Seat viewer, bool wins = true) {
         if (game_.actor(state) == Over) return outcome_of(game_, state);
-        if (++updates_ > UpdatesBetweenResets) reset();
         Features features;
         features_of(game_, state, viewer, std::span(features).first(game_.feature_words()));
         network_.update(sums_[viewer], features, sums_[viewer]);
@@ -59,12 +57,9 @@ class Judge {
     }
 
   private:
-    static constexpr int UpdatesBetweenResets = 4096;
-
     const G& game_;
     const Network& network_;
     PerSeat<Network::Sums> sums_;
-    int updates_ = 0;
 };
 
 }  // namespace nomads

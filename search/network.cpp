@@ -1,82 +1,40 @@
-#include "search/network.h"
-
-#include <Eigen/Core>
+// Making a network, and playing with it.
 #include <cmath>
 
 #include "core/error.h"
+#include "search/network_layers.h"
 
 namespace nomads {
 namespace {
-
-template <int Size>
-using Vector = Eigen::Matrix<float, Size, 1>;
-template <int Size>
-using VectorAt = Eigen::Map<Vector<Size>, Eigen::Aligned32>;
-template <int Size>
-using ConstVectorAt = Eigen::Map<const Vector<Size>, Eigen::Aligned32>;
-using Head = Eigen::Map<Eigen::Matrix<float, Network::Outputs, Network::Middle>, Eigen::Aligned32>;
-
-// Outputs 0 to 3 are the leads to be gained. A seat's win logit is its final lead times the
-// sharpness, plus a bias for every seat but the viewer. So the win head is sensible from the start.
-constexpr int Sharpness = 4;
-constexpr float FirstSharpness = 1.5F;
-constexpr int win_bias(int seat) { return Sharpness + seat; }
 
 std::size_t parameter_count(std::size_t words, std::size_t width) {
     return (64 * words + 1 + Network::Dense) * width + Network::Dense +
            std::size_t{Network::Middle} * Network::Outputs;
 }
 
-// The rows in which two positions differ, each with +1 if it is set in the second and -1 if not.
-struct Changes {
-    Changes(const Word* from, const Word* to, int words, int width) {
-        Word changed_words = 0;
-        for (int word = 0; word < words; ++word)
-            changed_words |= Word{from[word] != to[word]} << word;
-        for (const int word : members(changed_words))
-            for (const int index : members(from[word] ^ to[word]))
-                rows[size++] = {(64 * word + index) * width,
-                                static_cast<float>(2 * static_cast<int>(has(to[word], index)) - 1)};
+// Unsigned, so that a sum may wrap on the way and still end right.
+#ifdef __AVX2__
+using Lanes = std::uint16_t __attribute__((vector_size(32), may_alias));
+#else
+using Lanes = std::uint16_t __attribute__((vector_size(16), may_alias));
+#endif
+
+// Adds the changed rows for `Units` units, which stay in registers meanwhile.
+template <int Units>
+void add_rows(const std::int16_t* rows, int width, const Changes& changes, const Features& features,
+              const std::int16_t* from, std::int16_t* to) {
+    constexpr int Registers = Units * sizeof(std::int16_t) / sizeof(Lanes);
+    Lanes sums[Registers];  // NOLINT(modernize-avoid-c-arrays): a template drops the attributes
+    for (int i = 0; i < Registers; ++i) sums[i] = reinterpret_cast<const Lanes*>(from)[i];
+    for (const std::size_t feature : changes) {
+        const auto* row = reinterpret_cast<const Lanes*>(rows + feature * width);
+        const auto sign = static_cast<std::uint16_t>(sign_of(features, feature));
+        for (int i = 0; i < Registers; ++i) sums[i] += sign * row[i];
     }
-
-    struct Row {
-        int offset;
-        float sign;
-    };
-    const Row* begin() const { return rows.data(); }
-    const Row* end() const { return rows.data() + size; }
-
-    int size = 0;
-    std::array<Row, std::size_t{64} * MaxFeatureWords> rows;
-};
-
-void add_rows(const float* rows, const Changes& changes, const float* from, float* to, int width) {
-    for (int start = 0; start < width; start += Network::Block) {
-        Vector<Network::Block> sum = ConstVectorAt<Network::Block>(from + start);
-        for (const auto [offset, sign] : changes)
-            sum += sign * ConstVectorAt<Network::Block>(rows + offset + start);
-        VectorAt<Network::Block>(to + start) = sum;
-    }
+    for (int i = 0; i < Registers; ++i) reinterpret_cast<Lanes*>(to)[i] = sums[i];
 }
 
 }  // namespace
-
-struct Network::Layers {
-    float* rows;
-    float* bias;
-    float* dense;
-    float* dense_bias;
-    float* head;
-
-    VectorAt<Dense> dense_row(int unit) const {
-        return VectorAt<Dense>(dense + std::ptrdiff_t{unit} * Dense);
-    }
-};
-
-struct Network::Pass {
-    Vector<Middle> middle;
-    Vector<Outputs> outputs;
-};
 
 Network::Network(int players, int width, std::span<const Word> baseline,
                  std::span<const float> parameters)
@@ -89,9 +47,13 @@ Network::Network(int players, int width, std::span<const Word> baseline,
             "the width must be a multiple of ", Block, " up to ", MaxWidth, ", not ", width);
     require(baseline.size() <= MaxFeatureWords && size_ == parameter_count(baseline.size(), width),
             "the layers do not fit together");
-    memory_ = Pages(
-        std::max(size_ * sizeof(float), size_ * sizeof(float) > Pages::Huge / 4 ? Pages::Huge : 0));
+    const auto pages = [](std::size_t bytes) {
+        return Pages(bytes > Pages::Huge / 8 ? std::max(bytes, Pages::Huge) : bytes);
+    };
+    memory_ = pages(size_ * sizeof(float));
+    integers_ = pages(size_ * sizeof(std::int16_t));
     std::ranges::copy(parameters, data());
+    quantise();
 }
 
 Network::Network(const Network& other)
@@ -110,54 +72,46 @@ Network Network::random(int players, int width, std::span<const Word> baseline, 
     fill(at.dense, at.dense_bias, 1.2F / std::sqrt(static_cast<float>(width)));
     fill(at.head, at.head + std::ptrdiff_t{Middle} * Outputs, 0.3F);
     std::fill_n(at.dense_bias, Middle, 0.1F);
+    network.quantise();
     return network;
-}
-
-Network::Layers Network::layers() const {
-    const std::size_t width = width_;
-    float* bias = data() + 64 * baseline_.size() * width;
-    float* dense_bias = bias + width + width * Dense;
-    return {data(), bias, bias + width, dense_bias, dense_bias + Dense};
 }
 
 bool Network::finite() const {
     return Eigen::Map<const Eigen::VectorXf>(data(), static_cast<Eigen::Index>(size_)).allFinite();
 }
 
+void Network::quantise() {
+    // A unit's sum would be within one length of its weights, if features came and went at random.
+    constexpr float Lengths = 8;
+    const Eigen::Index rows = 64 * std::ssize(baseline_) + 1;  // the bias is the last
+    const Eigen::Map<const Eigen::ArrayXXf> first(data(), width_, rows);
+    Eigen::ArrayXf squares = Eigen::ArrayXf::Zero(width_);
+    for (Eigen::Index row = 0; row < rows; ++row) squares += first.col(row).square();
+    unit_ = std::max(Lengths * std::sqrt(squares.maxCoeff()), 1.0F) / INT16_MAX;
+    require(std::isfinite(unit_) && squares.allFinite(),
+            "the weights are too large, or not finite");
+    const float per_unit = 1 / unit_;
+    std::transform(data(), data() + first.size(), integers(), [=](float weight) {
+        return static_cast<std::int16_t>(weight * per_unit + std::copysign(0.5F, weight));
+    });
+}
+
 void Network::reset(Sums& sums) const {
-    std::copy_n(layers().bias, width_, sums.values.begin());
+    std::copy_n(integers() + 64 * baseline_.size() * width_, width_, sums.values.begin());
     std::ranges::copy(baseline_, sums.features.begin());
 }
 
 void Network::update(const Sums& from, const Features& features, Sums& to) const {
     const int words = static_cast<int>(baseline_.size());
-    const Changes changes(from.features.data(), features.data(), words, width_);
-    add_rows(data(), changes, from.values.data(), to.values.data(), width_);
+    const Changes changes(from.features.data(), features.data(), words);
+    int start = 0;
+    for (; sizeof(Lanes) == 32 && start + 2 * Block <= width_; start += 2 * Block)
+        add_rows<2 * Block>(integers() + start, width_, changes, features, &from.values[start],
+                            &to.values[start]);
+    for (; start < width_; start += Block)
+        add_rows<Block>(integers() + start, width_, changes, features, &from.values[start],
+                        &to.values[start]);
     std::copy_n(features.begin(), words, to.features.begin());
-}
-
-Network::Pass Network::forward(const Sums& sums) const {
-    const Layers at = layers();
-    // Two sums, so that the additions do not all wait for each other.
-    Vector<Dense> even = VectorAt<Dense>(at.dense_bias);
-    Vector<Dense> odd = Vector<Dense>::Zero();
-    for (int start = 0; start < width_; start += Block) {
-        const ConstVectorAt<Block> block(sums.values.data() + start);
-        const Vector<Block> hidden = block.cwiseMax(0.0F);
-        Word active = 0;
-        for (int unit = 0; unit < Block; ++unit) active |= Word{block[unit] > 0} << unit;
-        for (; several(active); active &= active - 1) {
-            even += hidden[lowest(active)] * at.dense_row(start + lowest(active));
-            active &= active - 1;
-            odd += hidden[lowest(active)] * at.dense_row(start + lowest(active));
-        }
-        if (active != 0) even += hidden[lowest(active)] * at.dense_row(start + lowest(active));
-    }
-    even += odd;
-    Pass pass;
-    pass.middle = even.head<Middle>().cwiseMax(0.0F);
-    pass.outputs = even.tail<Outputs>() + Head(at.head).lazyProduct(pass.middle);
-    return pass;
 }
 
 Outcome Network::outcome_of(const Pass& pass, const PerSeat<float>& lead_now, bool wins) const {
@@ -177,61 +131,7 @@ Outcome Network::outcome_of(const Pass& pass, const PerSeat<float>& lead_now, bo
 }
 
 Outcome Network::predict(const Sums& sums, const PerSeat<float>& lead_now, bool wins) const {
-    return outcome_of(forward(sums), lead_now, wins);
-}
-
-Network::Loss Network::learn(const Lesson& lesson, float rate) {
-    const Layers at = layers();
-    const Changes changes(baseline_.data(), lesson.features.data(),
-                          static_cast<int>(baseline_.size()), width_);
-    Sums sums;
-    add_rows(at.rows, changes, at.bias, sums.values.data(), width_);
-    const Pass pass = forward(sums);
-    const Outcome guess = outcome_of(pass, lesson.lead_now, true);
-
-    // The win head reads the leads, but does not train them.
-    Loss loss = {.lead = std::pow(guess.lead[0] - lesson.target.lead[0], 2)};
-    Vector<Outputs> output_error = Vector<Outputs>::Zero();
-    for (int seat = 0; seat < players_; ++seat) {
-        const float weight = seat == 0 ? 1 : OtherSeatsWeight / static_cast<float>(players_ - 1);
-        const float lead_error = (guess.lead[seat] - lesson.target.lead[seat]) / PointsPerUnit;
-        output_error[seat] = weight * std::clamp(lead_error, -1.0F, 1.0F);
-        const float win_error = WinWeight * (guess.win[seat] - lesson.target.win[seat]);
-        output_error[Sharpness] += win_error * guess.lead[seat] / PointsPerUnit;
-        if (seat > 0) output_error[win_bias(seat)] = win_error;
-        loss.win -= lesson.target.win[seat] * std::log(guess.win[seat]);
-    }
-
-    Head head(at.head);
-    Vector<Dense> dense_error;
-    dense_error << (pass.middle.array() > 0).select(head.transpose().lazyProduct(output_error), 0),
-        output_error;
-    const Vector<Dense> dense_step = -rate * DenseRate * dense_error;
-    head += dense_step.tail<Outputs>().lazyProduct(pass.middle.transpose());
-    VectorAt<Dense>(at.dense_bias) += dense_step;
-
-    for (int start = 0; start < width_; start += Block) {
-        Word active = 0;
-        for (int unit = 0; unit < Block; ++unit)
-            active |= Word{sums.values[start + unit] > 0} << unit;
-        Vector<Block> step = Vector<Block>::Zero();
-        for (const int unit : members(active)) {
-            step[unit] = -rate * at.dense_row(start + unit).dot(dense_error);
-            at.dense_row(start + unit) += sums.values[start + unit] * dense_step;
-        }
-        VectorAt<Block>(at.bias + start) += step;
-        for (const auto [offset, sign] : changes)
-            VectorAt<Block>(at.rows + offset + start) += sign * step;
-    }
-    return loss;
-}
-
-void Network::absorb(const Network& learner, const Network& origin, float share) {
-    const auto all = [](const Network& network) {
-        return Eigen::Map<Eigen::VectorXf>(network.data(),
-                                           static_cast<Eigen::Index>(network.size_));
-    };
-    all(*this) += share * (all(learner) - all(origin));
+    return outcome_of(forward(sums.values.data(), unit_), lead_now, wins);
 }
 
 }  // namespace nomads

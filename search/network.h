@@ -4,7 +4,8 @@
 //   features -> width, ReLU -> 16, ReLU -> 8 outputs, with a linear skip past the 16
 //
 // The outputs are each seat's lead still to be gained, and the terms of a softmax over who wins.
-// Seats are counted from the viewer.
+// Seats are counted from the viewer. It learns in floats, and plays with a copy of the first layer
+// in 16-bit integers, which is half the memory to read and adds up without drift.
 #pragma once
 
 #include <span>
@@ -26,7 +27,7 @@ struct Lesson {
 
 class Network {
   public:
-    static constexpr int Block = 64;  // the width is a multiple of this: eight AVX2 registers
+    static constexpr int Block = 64;  // the width is a multiple of this
     static constexpr int MaxWidth = 512;
     static constexpr int Middle = 16;
     static constexpr int Outputs = 8;
@@ -35,7 +36,7 @@ class Network {
 
     // The first layer's sums for one position.
     struct alignas(64) Sums {
-        std::array<float, MaxWidth> values;
+        std::array<std::int16_t, MaxWidth> values;
         Features features;
     };
 
@@ -64,6 +65,9 @@ class Network {
     std::span<const float> parameters() const { return {data(), size_}; }
     bool finite() const;
 
+    // Brings the integer copy up to date, after learning or any other change to the parameters.
+    void quantise();
+
     void reset(Sums& sums) const;
 
     // Sums for `features`, from those of a nearby position. `to` may be `from`.
@@ -71,6 +75,9 @@ class Network {
 
     // Without `wins`, only the leads are worked out.
     Outcome predict(const Sums& sums, const PerSeat<float>& lead_now, bool wins = true) const;
+
+    // In floats and from nothing, as learning sees it.
+    Outcome predict_exactly(const Features& features, const PerSeat<float>& lead_now) const;
 
     // One step of gradient descent. Returns the loss before it.
     Loss learn(const Lesson& lesson, float rate);
@@ -90,7 +97,9 @@ class Network {
 
     float* data() const { return reinterpret_cast<float*>(memory_.data()); }
     Layers layers() const;
-    Pass forward(const Sums& sums) const;
+    std::int16_t* integers() const { return reinterpret_cast<std::int16_t*>(integers_.data()); }
+    template <class Sum>
+    Pass forward(const Sum* sums, float scale) const;
     Outcome outcome_of(const Pass& pass, const PerSeat<float>& lead_now, bool wins) const;
 
     int players_;
@@ -98,6 +107,8 @@ class Network {
     std::vector<Word> baseline_;
     std::size_t size_;
     Pages memory_;
+    Pages integers_;  // the rows and the bias, times 1 / unit_
+    float unit_ = 1;
 };
 
 }  // namespace nomads

@@ -63,7 +63,6 @@ class Search {
             walkers_[i].start(mix(seed, i + 1),
                               budget / threads + static_cast<int>(i < budget % threads), cleared);
         }
-        for (Judge<G>& judge : judges_) judge.reset();
         // Without merging a key names a path from the root, and fixed worlds are drawn anew.
         reusable_ = settings_.reuse && settings_.merge && settings_.noise == 0 &&
                     settings_.selection != Selection::Gumbel && question_.worlds.empty();
@@ -139,16 +138,18 @@ class Search {
 
     // Keeps the tree if it knows the new root and has room to grow. Returns whether it was cleared.
     bool prepare_tree(int index, bool reuse) {
-        constexpr double SlowestRate =
-            1e5;  // simulations a second; the table grows if there are more
+        // Simulations a second, guessed low: the table grows if there are more.
+        const double rate = settings_.uses_playouts()     ? 1e5
+                            : settings_.kind == Kind::Net ? 1e4
+                                                          : 10;
         Tree& tree = trees_[index];
         Node* root = reuse ? tree.find(walkers_[index].root_key(0)) : nullptr;
         const bool clear = root == nullptr || root->size != std::ssize(question_.moves) ||
-                           tree.half_spent() || root->visits > MaxSimulations / 20;
+                           tree.full() || tree.half_spent() || root->visits > MaxSimulations / 20;
         if (clear) tree.clear();
         const double expected =
             std::min<double>(settings_.simulations.value_or(MaxSimulations),
-                             settings_.seconds.value_or(1e9) * SlowestRate * settings_.threads);
+                             settings_.seconds.value_or(1e9) * rate * settings_.threads);
         tree.reserve(static_cast<std::size_t>(expected) / trees_.size() + question_.worlds.size() +
                      4 * static_cast<std::size_t>(settings_.threads));
         return clear;

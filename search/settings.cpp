@@ -52,12 +52,14 @@ Settings defaults_of(Kind kind) {
     Settings settings;
     settings.kind = kind;
     if (kind == Kind::Uct) {
+        settings.parallel = Parallel::Root;
+        settings.hidden = Hidden::SingleObserver;
+        settings.selection = Selection::Uct;
         settings.reward = Reward::Win;
         settings.playouts = Playouts::Random;
         settings.reuse = settings.merge = false;
     } else if (kind == Kind::Net) {
         settings.selection = Selection::Puct;
-        settings.hidden = Hidden::MultipleObserver;
     } else if (kind == Kind::Evaluator) {
         settings.selection = Selection::Puct;
         settings.reward = Reward::Win;
@@ -70,8 +72,8 @@ double default_c(const Settings& settings) {
     const bool uct = settings.selection == Selection::Uct;
     switch (settings.kind) {
         case Kind::Uct: return std::numbers::sqrt2;
-        case Kind::Net: return uct ? 0.05 : 0.2;
-        default: return uct ? 0.4 : 1.0;
+        case Kind::Net: return uct ? 0.02 : 0.06;
+        default: return uct ? 0.25 : 1.0;
     }
 }
 
@@ -81,17 +83,23 @@ std::string trimmed(std::string_view text) {
     return std::string(text.substr(start, text.find_last_not_of(" \t") + 1 - start));
 }
 
-// Splits "a=1,b=2". A path may hold commas, so a part with no "=" goes on with the weights.
+// Splits "a=1,b=2". A path may hold commas, so what is no setting goes on with the weights.
 Table::Dict pairs_of(std::string_view text) {
     Table::Dict pairs;
     for (const std::string& part : split(text, ',')) {
         const std::size_t equals = part.find('=');
-        if (equals != std::string::npos)
+        const bool in_path = !pairs.empty() && pairs.back().first == "weights";
+        const bool named =
+            equals != std::string::npos &&
+            (!in_path ||
+             std::ranges::count(keys_of(Kind::Net), normalised(part.substr(0, equals))) > 0 ||
+             part.find('/') == std::string::npos);
+        if (named)
             pairs.emplace_back(normalised(part.substr(0, equals)),
                                trimmed(part.substr(equals + 1)));
         else if (trimmed(part).empty())
             continue;
-        else if (!pairs.empty() && pairs.back().first == "weights")
+        else if (in_path)
             pairs.back().second = *pairs.back().second.get_if<std::string>() + "," + part;
         else
             fail("write each setting as name=value, not ", in_quotes(part));
@@ -126,8 +134,9 @@ void read_settings(const Field& given, Settings& settings) {
             settings.simulations = field.integer(settings.uses_playouts() ? 1 : 0, MaxSimulations);
         if (key == "seconds") settings.seconds = field.number(1e-6, MaxSeconds);
         if (key == "threads")
-            settings.threads =
-                field.table() == "all" ? available_threads() : field.integer(1, MaxThreads);
+            settings.threads = normalised(to_json(field.table())) == R"("all")"
+                                   ? available_threads()
+                                   : field.integer(1, MaxThreads);
         if (key == "worlds") settings.worlds = field.integer(1, 10'000);
         if (key == "c") settings.c = field.number(0, 1000);
         if (key == "noise") settings.noise = field.number(0, 1);

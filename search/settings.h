@@ -31,7 +31,7 @@ struct Settings {
     double c = 0;
     double noise = 0;  // at the root, for self-play
     Reward reward = Reward::Mixed;
-    Playouts playouts = Playouts::Guided;
+    Playouts playouts = Playouts::Random;
     bool reuse = true;
     bool merge = true;
     int memory = 1024;  // in MB, for all threads together

@@ -11,8 +11,8 @@
 namespace nomads {
 
 struct Recipe {
-    float lambda = 0.8F;
-    float exploration = 0.04F;  // the share of moves made at random
+    float lambda = 0.85F;
+    float exploration = 0.025F;  // the share of moves made at random
     float other_views = 0.25F;  // how often a seat other than the mover is trained too
     int pool = 4000;            // positions that are shuffled together, and each used once
 };
@@ -64,6 +64,7 @@ class alignas(64) Learner {
 
     TrainingProgress study(const Network& start, float rate, Word seed, Monitor& monitor) {
         std::ranges::copy(start.parameters(), network.parameters().begin());
+        network.quantise();
         rng_ = Rng(seed);
         judge_.reset();
         pool_.clear();
@@ -77,7 +78,13 @@ class alignas(64) Learner {
         std::vector<int> order(pool_.size());
         std::iota(order.begin(), order.end(), 0);
         rng_.shuffle(std::span(order));
-        for (const int index : order) progress += {0, 1, network.learn(pool_[index], rate)};
+        for (std::size_t i = 0; i < order.size(); ++i) {
+            const Lesson& next = pool_[order[std::min(i + 1, order.size() - 1)]];
+            for (int word = 0; word < game_.feature_words(); word += 8)
+                __builtin_prefetch(&next.features[word]);
+            __builtin_prefetch(&next.target);
+            progress += {0, 1, network.learn(pool_[order[i]], rate)};
+        }
         return progress;
     }
 
@@ -164,7 +171,7 @@ class Trainer {
         for (int i = 0; i < threads; ++i) learners_.emplace_back(game, network_, recipe);
     }
 
-    const Network& network() const { return network_; }
+    Network network() const { return network_; }  // a copy is quantised afresh
 
     // If it throws, the network is as it was.
     TrainingProgress train_round(float rate, Word seed, Monitor& monitor) {

@@ -82,7 +82,7 @@ class alignas(64) Walker {
     }
 
     bool rooted() const { return roots_[0] != nullptr; }
-    bool finished() const { return begun_ >= quota_ && rooted(); }
+    bool finished() const { return begun_ >= quota_ && (rooted() || settings_.uses_playouts()); }
     int simulations() const { return begun_; }
     const Rewarder& rewarder() const { return rewarder_; }
 
@@ -94,7 +94,7 @@ class alignas(64) Walker {
     }
 
     void descend(Leaf<G>& leaf) {
-        begin(leaf, descents_++ % question_.world_count(), rng);
+        begin(leaf, next_world(), rng);
         Node* node = roots_[leaf.world] != nullptr ? roots_[leaf.world] : reach_root(leaf);
         if (node == nullptr) return;  // the root itself awaits its evaluation
         ++begun_;
@@ -212,6 +212,15 @@ class alignas(64) Walker {
         } else {
             return hash_of(state) ^ trail;
         }
+    }
+
+    int next_world() {
+        const int worlds = question_.world_count();
+        if (worlds == 1) return 0;
+        // Halving takes its moves in turn, and would meet the same few worlds with each.
+        if (settings_.selection == Selection::Gumbel && descents_ >= worlds)
+            return rng.below(worlds);
+        return descents_++ % worlds;
     }
 
     Node* reach_root(Leaf<G>& leaf) {

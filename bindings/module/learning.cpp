@@ -70,7 +70,7 @@ void bind_learning(py::module_& module) {
             return game.trainer(start, {.lambda = lambda, .exploration = exploration, .pool = pool},
                                 threads);
         }))
-        .def("network", [](const AnyTrainer& trainer) { return Network(trainer.network()); })
+        .def("network", [](const AnyTrainer& trainer) { return trainer.network(); })
         .def("train_round", [](AnyTrainer& trainer, float rate, Word seed) {
             const TrainingProgress done = interruptibly(
                 [&](Monitor& monitor) { return trainer.train_round(rate, seed, monitor); });

@@ -67,7 +67,8 @@ class Lottery {
     auto reward(Pile hand, auto take) {
         const TileOffer offer = choices_.reward_tiles();
         const int tiles = offer.size();
-        const int others = tiles + 1 + (choices_.can_hunt() | choices_.can_draw());
+        // A region offers a hunt or cards, never both.
+        const int others = tiles + 1 + int{choices_.can_hunt()} + int{choices_.can_draw()};
         Word cards = choices_.plausible(hand);
         while (true) {
             const int ticket = rng_.below(others + count(cards));

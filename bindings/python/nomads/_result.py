@@ -91,6 +91,11 @@ class SearchResult:
             "seed": self.seed,
         }
 
+    def _repr_svg_(self) -> str:
+        from nomads._pictures import svg
+
+        return svg(self.view, self)
+
     def __repr__(self) -> str:
         top = self.moves[0]
         return (

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Any, Generic, Self, SupportsIndex, TypeVar
+from typing import TYPE_CHECKING, Any, Generic, Self, SupportsIndex, TypeVar, cast
 
 import numpy as np
 from numpy.typing import NDArray
@@ -84,6 +84,11 @@ class _Position(Generic[_Native]):
         if self.player is not None:
             status = f"seat {self.player} to move"
         return f"{self._game.name}, {status}, scores {self.scores}"
+
+    def _repr_svg_(self) -> str:
+        from nomads._pictures import svg
+
+        return svg(cast("State | View", self))
 
     def __eq__(self, other: object) -> bool:
         return (

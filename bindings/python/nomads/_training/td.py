@@ -17,7 +17,7 @@ _WARM_UP_ROUNDS = 5
 
 
 class TemporalDifference:
-    yardstick = Yardstick("mcts:simulations=200", opponent_games=0.7, rival_games=20)
+    yardstick = Yardstick("mcts:simulations=1000", opponent_games=0.25, rival_games=15)
 
     def __init__(
         self,
@@ -26,9 +26,9 @@ class TemporalDifference:
         threads: int,
         *,
         width: int = 128,
-        rate: float = 0.01,
-        decay: float = 0.8,
-        exploration: float = 0.04,
+        rate: float = 0.03,
+        decay: float = 0.85,
+        exploration: float = 0.025,
     ) -> None:
         self._game, self._seed, self._threads = game, seed, threads
         self._width = whole_number("width", width, 64, 512)

@@ -1,0 +1,84 @@
+// The network in floats: gradient descent, and pooling what threads have learned.
+#include <cmath>
+
+#include "search/network_layers.h"
+
+namespace nomads {
+namespace {
+
+using ExactSums = Vector<Network::MaxWidth>;
+
+ExactSums exact_sums(const float* rows, const float* bias, int width, const Changes& changes,
+                     const Features& features) {
+    constexpr int Block = Network::Block;
+    ExactSums sums;
+    for (int start = 0; start < width; start += Block) {
+        Vector<Block> sum = ConstVectorAt<Block>(bias + start);
+        for (const std::size_t feature : changes)
+            sum += static_cast<float>(sign_of(features, feature)) *
+                   ConstVectorAt<Block>(rows + feature * width + start);
+        sums.segment<Block>(start) = sum;
+    }
+    return sums;
+}
+
+}  // namespace
+
+Outcome Network::predict_exactly(const Features& features, const PerSeat<float>& lead_now) const {
+    const Changes changes(baseline_.data(), features.data(), static_cast<int>(baseline_.size()));
+    const ExactSums sums = exact_sums(layers().rows, layers().bias, width_, changes, features);
+    return outcome_of(forward(sums.data(), 1), lead_now, true);
+}
+
+Network::Loss Network::learn(const Lesson& lesson, float rate) {
+    const Layers at = layers();
+    const Changes changes(baseline_.data(), lesson.features.data(),
+                          static_cast<int>(baseline_.size()));
+    const ExactSums sums = exact_sums(at.rows, at.bias, width_, changes, lesson.features);
+    const Pass pass = forward(sums.data(), 1);
+    const Outcome guess = outcome_of(pass, lesson.lead_now, true);
+
+    // The win head reads the leads, but does not train them.
+    Loss loss = {.lead = std::pow(guess.lead[0] - lesson.target.lead[0], 2)};
+    Vector<Outputs> output_error = Vector<Outputs>::Zero();
+    for (int seat = 0; seat < players_; ++seat) {
+        const float weight = seat == 0 ? 1 : OtherSeatsWeight / static_cast<float>(players_ - 1);
+        const float lead_error = (guess.lead[seat] - lesson.target.lead[seat]) / PointsPerUnit;
+        output_error[seat] = weight * std::clamp(lead_error, -1.0F, 1.0F);
+        const float win_error = WinWeight * (guess.win[seat] - lesson.target.win[seat]);
+        output_error[Sharpness] += win_error * guess.lead[seat] / PointsPerUnit;
+        if (seat > 0) output_error[win_bias(seat)] = win_error;
+        loss.win -= lesson.target.win[seat] * std::log(guess.win[seat]);
+    }
+
+    Head head(at.head);
+    Vector<Dense> dense_error;
+    dense_error << (pass.middle.array() > 0).select(head.transpose().lazyProduct(output_error), 0),
+        output_error;
+    const Vector<Dense> dense_step = -rate * DenseRate * dense_error;
+    head += dense_step.tail<Outputs>().lazyProduct(pass.middle.transpose());
+    VectorAt<Dense>(at.dense_bias) += dense_step;
+
+    for (int start = 0; start < width_; start += Block) {
+        Vector<Block> step = Vector<Block>::Zero();
+        for (const int unit : members(active_units(sums.data() + start))) {
+            step[unit] = -rate * at.dense_row(start + unit).dot(dense_error);
+            at.dense_row(start + unit) += sums[start + unit] * dense_step;
+        }
+        VectorAt<Block>(at.bias + start) += step;
+        for (const std::size_t feature : changes)
+            VectorAt<Block>(at.rows + feature * width_ + start) +=
+                static_cast<float>(sign_of(lesson.features, feature)) * step;
+    }
+    return loss;
+}
+
+void Network::absorb(const Network& learner, const Network& origin, float share) {
+    const auto all = [](const Network& network) {
+        return Eigen::Map<Eigen::VectorXf>(network.data(),
+                                           static_cast<Eigen::Index>(network.size_));
+    };
+    all(*this) += share * (all(learner) - all(origin));
+}
+
+}  // namespace nomads
