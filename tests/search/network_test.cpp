@@ -1,0 +1,197 @@
+// The value network, and its training.
+#include "search/network.h"
+
+#include "tests/support/errors.h"
+#include "tests/support/hunch.h"
+#include "tests/support/searching.h"
+#include "tests/support/tree_game.h"
+
+namespace nomads::toys {
+namespace {
+
+constexpr int Width = 2 * Network::Block;
+constexpr std::array<Word, 2> Baseline = {0xf0f0, 0xff00ff};
+
+Network::Sums sums_of(const Network& network, const Features& features) {
+    Network::Sums sums;
+    network.reset(sums);
+    network.update(sums, features, sums);
+    return sums;
+}
+
+// What learn() descends. The win head reads the leads but does not train them, so it is shown the
+// leads as they were before any weight was nudged.
+double loss_of(const Network& network, const Lesson& lesson, const Outcome& unnudged) {
+    const Outcome guess = network.predict_exactly(lesson.features, lesson.lead_now);
+    PerSeat<float> lead_now = lesson.lead_now;
+    for (Seat seat = 0; seat < MaxSeats; ++seat)
+        lead_now[seat] += unnudged.lead[seat] - guess.lead[seat];
+    const Outcome held = network.predict_exactly(lesson.features, lead_now);
+
+    double loss = 0;
+    for (Seat seat = 0; seat < network.players(); ++seat) {
+        const double error =
+            std::abs(guess.lead[seat] - lesson.target.lead[seat]) / Network::PointsPerUnit;
+        const double weight = seat == 0 ? 1 : Network::OtherSeatsWeight / (network.players() - 1);
+        loss += weight * (error < 1 ? error * error / 2 : error - 0.5);
+        loss -= Network::WinWeight * lesson.target.win[seat] * std::log(held.win[seat]);
+    }
+    return loss;
+}
+
+TEST(Network, GradientsAgreeWithFiniteDifferences) {
+    constexpr float Nudge = 2e-3F;
+    constexpr double Tolerance = 1e-3;
+    const Lesson lesson = {.features = {0xf0f0 ^ 0x1234, bit(63) | 0xff00f0},
+                           .lead_now = {4, -4, -9},
+                           .target = {.win = {0.2F, 0.7F, 0.1F}, .lead = {-8, 40, -20}}};
+    Network network = Network::random(3, Width, Baseline, 1);
+    const Outcome unnudged = network.predict_exactly(lesson.features, lesson.lead_now);
+    const double loss = loss_of(network, lesson, unnudged);
+    Network taught = network;
+    taught.learn(lesson, 1);
+
+    const std::size_t first_layer = (64 * Baseline.size() + 1) * Width;
+    int moved = 0;
+    int kinks = 0;
+    for (std::size_t i = 0; i < network.parameters().size(); ++i) {
+        float& weight = network.parameters()[i];
+        const float was = weight;
+        weight = was + Nudge;
+        const double above = (loss_of(network, lesson, unnudged) - loss) / Nudge;
+        weight = was - Nudge;
+        const double below = (loss - loss_of(network, lesson, unnudged)) / Nudge;
+        weight = was;
+        if (std::abs(above - below) > 5 * Tolerance) {  // the nudge switched a unit on or off
+            ++kinks;
+            continue;
+        }
+        const double step = was - taught.parameters()[i];
+        const double gradient = step / (i < first_layer ? 1 : Network::DenseRate);
+        ASSERT_NEAR(gradient, (above + below) / 2, 3 * Tolerance) << "parameter " << i;
+        moved += static_cast<int>(std::abs(gradient) > 6 * Tolerance);
+    }
+    EXPECT_GT(moved, 500);
+    EXPECT_LT(kinks, moved / 10);
+}
+
+TEST(Network, TheIncrementalFirstLayerAgreesWithAFullOne) {
+    const Network network = Network::random(2, Width, Baseline, 1);
+    Rng rng(2);
+    Features features = {rng.next(), rng.next()};
+    Network::Sums sums = sums_of(network, features);
+    for (int step = 0; step < 1000; ++step) {
+        features[rng.below(2)] ^= rng.next() & rng.next() & rng.next();
+        network.update(sums, features, sums);
+        const Outcome quick = network.predict(sums, {});
+        ASSERT_EQ(quick.lead, network.predict(sums_of(network, features), {}).lead);
+
+        // Play rounds the first layer to integers, and learning does not.
+        const Outcome exact = network.predict_exactly(features, {});
+        ASSERT_NEAR(quick.lead[0], exact.lead[0], 0.02);
+        ASSERT_NEAR(quick.win[0], exact.win[0], 0.002);
+    }
+}
+
+TEST(Network, SharesOfTheWinSumToOneAtAnyLead) {
+    const Network network = Network::random(3, Width, Baseline, 1);
+    for (const float lead : {0.0F, 15.0F, 1e4F}) {
+        const PerSeat<float> win = network.predict(sums_of(network, {}), {lead, -lead, -lead}).win;
+        EXPECT_NEAR(win[0] + win[1] + win[2], 1, 1e-5);
+        EXPECT_EQ(win[3], 0);
+    }
+}
+
+TEST(Network, LayersThatDoNotFitAreRefused) {
+    EXPECT_ERROR(Network::random(2, 100, Baseline, 1), "the width must be a multiple of");
+    EXPECT_ERROR(Network(2, Width, Baseline, std::vector<float>(10)), "do not fit together");
+    const Network network = Network::random(3, Width, Baseline, 1);
+    const TreeGame game = nim(4);
+    EXPECT_ERROR(Judge(game, network), "the network does not fit");
+}
+
+class Training : public testing::Test {
+  protected:
+    static constexpr int Stones = 14;
+    static constexpr float Rate = 0.03F;
+
+    Trainer<TreeGame> trainer(int threads) const {
+        return {game,
+                fresh_network(game, Network::Block, 1),
+                {.exploration = 0.2F, .pool = 500},
+                threads};
+    }
+
+    static std::vector<float> weights(const Trainer<TreeGame>& of) {
+        const Network network = of.network();
+        return {network.parameters().begin(), network.parameters().end()};
+    }
+
+    // Of the heaps that can be won, how many it fails to leave a multiple of four in.
+    int mistakes(const Network& network, std::string_view spec) const {
+        int wrong = 0;
+        for (int stones = 1; stones <= Stones; ++stones)
+            for (const Seat seat : {0, 1}) {
+                const Result result = searched(game, {2 * stones + seat}, spec, 1, &network);
+                wrong +=
+                    static_cast<int>(stones % 4 != 0 && result.moves[0].move.id + 1 != stones % 4);
+            }
+        return wrong;
+    }
+
+    TreeGame game = nim(Stones);
+    Monitor monitor;
+};
+
+TEST_F(Training, LearnsNimFromNothing) {
+    for (const int threads : {1, 2}) {
+        auto learning = trainer(threads);
+        EXPECT_GT(mistakes(learning.network(), "net:simulations=0"), 5);
+        for (int round = 0; round < 40; ++round) learning.train_round(Rate, round, monitor);
+        EXPECT_EQ(mistakes(learning.network(), "net:simulations=0"), 0);
+        EXPECT_EQ(mistakes(learning.network(), "net:simulations=100,threads=2,parallel=tree"), 0);
+    }
+}
+
+TEST_F(Training, ASeedFixesTheWeightsOnSeveralThreads) {
+    const auto trained = [&](Word seed) {
+        auto learning = trainer(3);
+        learning.train_round(Rate, seed, monitor);
+        return weights(learning);
+    };
+    EXPECT_EQ(trained(1), trained(1));
+    EXPECT_NE(trained(1), trained(2));
+}
+
+TEST_F(Training, DivergenceIsAnErrorThatKeepsTheLastGoodWeights) {
+    auto learning = trainer(2);
+    const std::vector<float> good = weights(learning);
+    EXPECT_ERROR(learning.train_round(1e30F, 1, monitor), "training diverged");
+    EXPECT_EQ(weights(learning), good);
+    EXPECT_GT(learning.train_round(Rate, 1, monitor).positions, 0);
+}
+
+TEST_F(Training, ANetworkThatGivesNanStopsTheSearch) {
+    Network network = trainer(1).network();
+    std::ranges::fill(network.parameters().last(Network::Middle * Network::Outputs),
+                      std::numeric_limits<float>::quiet_NaN());
+    EXPECT_FALSE(network.finite());
+    EXPECT_ERROR(searched(game, {2 * Stones}, "net", 1, &network), "the network gave NaN");
+}
+
+// Hunch throws at a move that is illegal in the sampled world.
+TEST(Network, SearchSeesPastAnUntrainedNetworkWithHiddenCards) {
+    const Hunch game;
+    const Network network = fresh_network(game, Network::Block, 1);
+    for (const std::string hidden : {"so", "mo"})
+        for (const std::string threads : {"1", "2,parallel=tree", "2,parallel=root"}) {
+            const std::string spec = concat(
+                "net:simulations=4000,selection=uct,c=1,hidden=", hidden, ",threads=", threads);
+            const Result result =
+                searched(game, {Hunch::Choosing, Hunch::Ace, Hunch::Unknown}, spec, 1, &network);
+            EXPECT_EQ(result.moves[0].move.id, Hunch::Duel) << spec;
+        }
+}
+
+}  // namespace
+}  // namespace nomads::toys
