@@ -63,7 +63,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--quick", action="store_true", help="a few seconds, for CI")
     quick = parser.parse_args().quick
-    seconds, runs, long_match = (0.05, 1, 10_000) if quick else (2.0, 5, 1_000_000)
+    seconds, runs, long_match = (0.03, 3, 1000) if quick else (2.0, 5, 1_000_000)
 
     print(f"Games a second by the wall clock: the median of {runs} runs of about {seconds:g} s.")
     print("\nrandom against random, and the search's own random playouts from the start")
@@ -82,9 +82,12 @@ def main() -> None:
     print(f"\n{SEARCHER} against itself in two-player assyria")
     print(f"1 worker {one:,.1f}, 2 workers {two:,.1f}, speed-up {two / one:.2f}")
 
-    peak = peak_megabytes(["random", "random"], long_match)
-    print(f"\nPeak resident memory of {long_match:,} games of four-player assyria, with the")
-    print(f"summary and a record read: {peak:,.0f} MB")
+    print(
+        f"\nPeak resident memory of {long_match:,} games of four-player assyria, with the summary"
+    )
+    for first, records in [("random", "replayed"), ("uct:simulations=1", "stored")]:
+        peak = peak_megabytes([first, "random"], long_match)
+        print(f"{first} against random, with records {records}: {peak:,.0f} MB")
 
 
 if __name__ == "__main__":

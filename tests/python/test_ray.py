@@ -1,4 +1,4 @@
-"""Matches and tournaments on a real Ray cluster of two nodes, on loopback."""
+"""Matches, tournaments and self-play on a real Ray cluster of two nodes, on loopback."""
 
 import json
 import os
@@ -102,6 +102,12 @@ def test_a_tournament_and_a_sequential_test_end_as_they_do_locally(on_ray):
     assert (remote.records, remote.ratings) == (local.records, local.ratings)
     remote, local = (nomads.sprt("assyria", agents[:2], seed=1, **on) for on in (on_ray, {}))
     assert (remote.verdict, remote.games, remote.llr) == (local.verdict, local.games, local.llr)
+
+
+def test_selfplay_has_the_same_games_as_it_has_locally(on_ray):
+    settings = {"simulations": 4, "tables": 2, "seed": 1}
+    remote, local = (nomads.selfplay("assyria", 6, **settings, **on) for on in (on_ray, {}))
+    assert list(remote.records) == list(local.records)
 
 
 def test_a_worker_that_dies_midway_changes_no_game(on_ray, tmp_path):

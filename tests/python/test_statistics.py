@@ -58,6 +58,7 @@ def test_deals_that_are_all_alike_leave_room_for_others():
     low, high = interval_of([1, 0] * 10)
     assert 0.3 < low < 0.4
     assert high == pytest.approx(1 - low)
+    assert mean_interval(np.ones(20), np.arange(20) // 2) == (-math.inf, math.inf)
 
 
 def test_one_deal_shows_nothing():

@@ -127,7 +127,7 @@ def _with_defaults(
 ) -> dict[str, Any]:
     settings = settings_of(spec, given).table()
     named = set(re.findall(r"[:,]\s*(\w+)\s*=", spec.lower()))
-    budget = {key: given[key] for key in ("simulations", "seconds") if key in given}
+    budget: dict[str, Any] = {key: given[key] for key in ("simulations", "seconds") if key in given}
     if not budget and not named & {"simulations", "seconds"}:
         planned = settings.get("selection") == "gumbel"  # it needs a count of simulations
         budget = {} if planned and "seconds" in usual_budget else dict(usual_budget)

@@ -29,7 +29,9 @@ _LOOKALIKES = str.maketrans(
     | dict.fromkeys("\u200b\u200e\u200f\u2060\ufeff\xad\x1a", "")
     | dict.fromkeys("\u2010\u2011\u2013\u2212", "-")
     | dict.fromkeys("\u2018\u2019", "'")
+    | {chr(ord(letter) + 0xFEE0): letter for letter in map(chr, range(0x21, 0x7F))}  # full width
 )
+_FENCE = re.compile(r"^[ \t]*+```\w*+[ \t]*+$", re.MULTILINE)
 _CURLY_STRING = re.compile(rf"{STRING}|[\u201c\u201d\u201e]")
 
 _MARKS = [  # the UTF-32 marks begin like the UTF-16 ones, so they come first
@@ -98,10 +100,9 @@ def read_standard_input(name: str) -> str:
 
 
 def plain(text: str) -> str:
-    """The text with plain spaces, hyphens and quotes in place of a word processor's."""
-    return _CURLY_STRING.sub(
-        lambda found: found[0] if found[0][0] == '"' else '"', text.translate(_LOOKALIKES)
-    )
+    """The text without what a word processor or a chat adds: odd spaces, quotes and fences."""
+    text = _FENCE.sub("", text.translate(_LOOKALIKES))
+    return _CURLY_STRING.sub(lambda found: found[0] if found[0][0] == '"' else '"', text)
 
 
 def check_nesting(text: str, name: str) -> None:

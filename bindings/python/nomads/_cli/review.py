@@ -82,8 +82,8 @@ def _lines(found: Review) -> Iterator[str]:
             yield f"{'' if row else figures:{len(heading)}}{line}"
     yield f"{'End' if found.is_over else 'Now':>4}  {_chance(found.final_value)}"
     yield ""
-    points = sum(turn.cost_in_points for turn in found.turns)
-    summary = f"The turns cost {found.cost:.0%} of a win in all, or {points:.1f} points."
+    lost = sum(turn.cost_in_points for turn in found.turns)
+    summary = f"The turns cost {found.cost:.0%} of a win in all, or {lost:.1f} points."
     if found.cost > 0:
         costliest = max(found.turns, key=lambda turn: turn.cost)
         summary += f" Turn {found.turns.index(costliest) + 1} cost most."

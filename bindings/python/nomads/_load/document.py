@@ -7,8 +7,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from nomads._checks import quoted
-
-HEADER_KEYS = ["game", "players", "seat", "version", "rules", "fingerprint"]
+from nomads._load.keys import key_of
 
 _FIELD = re.compile(r"([\w.\[\]-]+): ")
 
@@ -34,22 +33,20 @@ class Document:
     def error(self, message: object, line: int | None = None) -> ValueError:
         return ValueError(f"{self.name}{'' if line is None else f':{line}'}: {message}")
 
+    def fault(self, problem: object, key: str) -> ValueError:
+        """An error at the line of the field that the problem names, or else at that of `key`."""
+        named = _FIELD.match(str(problem))
+        line = self._line_of(named[1]) if named else None
+        return self.error(problem, line or self.lines.get(key))
+
     @contextlib.contextmanager
-    def blame(self, key: str = "") -> Iterator[None]:
-        """Puts the file's name on an error, and the line of the field that it names or of `key`."""
+    def blame(self, key: str) -> Iterator[None]:
         try:
             yield
         except ValueError as error:
-            named = _FIELD.match(str(error))
-            line = self._line_of(named[1]) if named else None
-            raise self.error(error, line or self.lines.get(key)) from None
+            raise self.fault(error, key) from None
 
     def _line_of(self, path: str) -> int | None:
         while path and path not in self.lines:
             path = path[: max(path.rfind("."), path.rfind("["), 0)]
         return self.lines.get(path)
-
-
-def key_of(text: str) -> str:
-    """`Max turns` and `max-turns` are `max_turns`."""
-    return "_".join(text.lower().replace("-", " ").split())

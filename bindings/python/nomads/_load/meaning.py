@@ -1,12 +1,21 @@
 """From what a file says to the game that it describes."""
 
 from pathlib import Path
-from typing import Any
+from typing import Any, NoReturn
 
-from nomads import _core, _position_file, _record
-from nomads._checks import native_text, quoted, whole_number
+from nomads import _position_file, _record
+from nomads._checks import quoted, whole_number
 from nomads._game import Game, game
-from nomads._load.document import HEADER_KEYS, Document, key_of
+from nomads._load.document import Document
+from nomads._load.keys import (
+    HEADER_KEYS,
+    every_game,
+    guess_in,
+    hint,
+    key_of,
+    option_keys,
+    table_keys,
+)
 from nomads._session import Session
 from nomads._state import State, View
 
@@ -17,9 +26,9 @@ def session_of(document: Document, folder: Path | None) -> Session:
     _check_version(document)
     made = _game_of(document, folder)
     _check_stamp(document, made)
-    for line, title in document.titles:
+    for number, title in document.titles:
         if _is_move(made, title):
-            raise document.error(f"{quoted(title)}: the moves come after the header", line)
+            raise document.error(f"{quoted(title)}: the moves come after the header", number)
     session = Session(_start_of(document, made))
     for line, move in document.moves:
         try:
@@ -42,9 +51,10 @@ def _flatten(document: Document) -> None:
 
 def _number(document: Document, key: str, least: int, most: int) -> int | None:
     value = document.entries.get(key)
-    if isinstance(value, str):
-        digits = value.strip().lower().removeprefix("p" if key == "seat" else "").removesuffix(".0")
-        value = int(digits) if digits.isdecimal() and len(digits) < 10 else value[:80]
+    if isinstance(value, str | float):
+        digits = str(value).strip().lower().removesuffix(".0")
+        digits = digits.removeprefix("p") if key == "seat" else digits
+        value = int(digits) if digits.isdecimal() and len(digits) < 10 else str(value)[:80]
     with document.blame(key):
         return None if value is None else whole_number(key, value, least, most)
 
@@ -73,28 +83,25 @@ def _name_of_game(document: Document) -> str:
         return key_of(str(name))
     if document.is_record:
         for key in document.entries:
-            if _hint(key, ["game"]).startswith(" (did"):
+            if guess_in(hint(key, ["game"])):
                 _refuse_key(document, key, ["game"])
         raise document.error("it names no game. A record starts with a line like game: assyria")
     # A bare table() does not name its game, but its keys do.
-    shared = {
-        about["name"]: len(document.entries.keys() & game(about["name"]).new_state().table().keys())
-        for about in _core.games()
-    }
+    shared = {each.name: len(document.entries.keys() & table_keys(each)) for each in every_game()}
     likeliest = [name for name, count in shared.items() if count == max(shared.values())]
     if len(likeliest) > 1:
         raise document.error('it names no game. Add a line like game = "assyria"')
-    return str(likeliest[0])
+    return likeliest[0]
 
 
 def _game_of(document: Document, folder: Path | None) -> Game:
-    name, players = _name_of_game(document), _number(document, "players", 0, 999)
+    name = _name_of_game(document)
+    with document.blame("game"):
+        default = game(name)
+    known, about = option_keys(default), default._about
+    players = _number(document, "players", about["min_players"], about["max_players"])
     if players is None and isinstance(tribes := document.entries.get("tribes"), list):
         players = len(tribes)
-    with document.blame("game"):
-        known = _option_names(game(name))
-    with document.blame("players"):
-        game(name, players)
     for key in document.entries if document.is_record else []:
         if key not in known + HEADER_KEYS:
             _refuse_key(document, key, known + HEADER_KEYS)
@@ -110,17 +117,9 @@ def _game_of(document: Document, folder: Path | None) -> Game:
         return game(name, players, **options)
 
 
-def _option_names(default: Game) -> list[str]:
-    return [*default.options, *(["components"] if default._facts.components else [])]
-
-
-def _hint(name: str, choices: list[str]) -> str:
-    return _core.hint(native_text("a name", name), choices)
-
-
-def _refuse_key(document: Document, key: str, known: list[str]) -> None:
+def _refuse_key(document: Document, key: str, known: list[str]) -> NoReturn:
     raise document.error(
-        f"there is no header line or option {quoted(key)}{_hint(key, known)}. A note starts with #",
+        f"there is no header line or option {quoted(key)}{hint(key, known)}",
         document.lines.get(key),
     )
 
@@ -139,17 +138,17 @@ def _start_of(document: Document, made: Game) -> State | View:
     if not table:
         return made.new_state() if seat is None else made.new_state().view(seat)
     try:
-        with document.blame():
-            if seat is None and _has_unknown_card(table):
-                return _implied_view(made, table)
-            return made.from_table(table if seat is None else table | {"seat": seat})
+        if seat is None and _has_unknown_card(table):
+            return _implied_view(made, table)
+        return made.from_table(table if seat is None else table | {"seat": seat})
     except ValueError as error:
-        # The game's reader knows only the keys of its table, so a header key needs its hint here.
-        header = _option_names(made) + HEADER_KEYS + ["moves"]
-        for key in table:
-            if f"there is no key {key}" in str(error):
-                _refuse_key(document, key, [*made.new_state().table(), "phase", *header])
-        raise
+        problem = str(error)
+    # The game's reader knows only the keys of its table, but a header key may have been meant.
+    key = next((key for key in table if problem.startswith(f"there is no key {key}")), "")
+    header = [*option_keys(made), *HEADER_KEYS, "moves"]
+    if guess_in(hint(key, [*header, guess_in(problem) or ""])) in header:
+        _refuse_key(document, key, header)
+    raise document.fault(problem, key)
 
 
 def _has_unknown_card(part: Any) -> bool:

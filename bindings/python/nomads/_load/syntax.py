@@ -1,10 +1,12 @@
 """Telling records, TOML and JSON apart, and splitting each into a title, entries and moves."""
 
+import functools
 import re
 from typing import Any
 
 from nomads._files import STRING, parse_json, plain
-from nomads._load.document import HEADER_KEYS, Document, key_of
+from nomads._load.document import Document
+from nomads._load.keys import HEADER_KEYS, every_game, key_of, option_keys, table_keys
 from nomads._load.toml import read_toml
 
 _CODE = re.compile(rf'(?:{STRING}|[^#"])*+')
@@ -58,9 +60,17 @@ def _record_of(lines: list[str], name: str) -> Document:
 
 def _is_title(key: str, value: str) -> bool:
     """`Friday: Anna and Bo` is a title, but `plyers: 3` is a mistake that must be reported."""
-    if key_of(key) in [*HEADER_KEYS, "components"]:
+    key, value = key_of(key), value.strip()
+    if key in HEADER_KEYS or key in _keys_of_games():
         return False
-    return key_of(key) in ("title", "date") or len(value.split()) != 1
+    looks_like_a_setting = re.fullmatch(r"[a-z_]+", key) and re.fullmatch(r"\w+", value)
+    names_people = "_" in key and value.istitle()
+    return key in ("title", "name", "date", "event") or names_people or not looks_like_a_setting
+
+
+@functools.cache
+def _keys_of_games() -> set[str]:
+    return {key for each in every_game() for key in option_keys(each) + table_keys(each)}
 
 
 def _header_value(text: str, where: str) -> Any:

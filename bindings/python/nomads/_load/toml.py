@@ -4,14 +4,19 @@ import json
 import re
 import tomllib
 from collections import Counter
+from typing import Any
 
+from nomads._checks import quoted
 from nomads._files import MAX_NESTING, STRING, check_nesting
-from nomads._load.document import HEADER_KEYS, Document, key_of
+from nomads._load.document import Document
+from nomads._load.keys import HEADER_KEYS, key_of
 
+_NEVER_IN_A_SECTION = [*HEADER_KEYS, "moves", "phase", "player", "round", "turn", "turns_left"]
 _SECTION = re.compile(r"(\[\[?+)([\w .-]++)]]?+")
 _ENTRY = re.compile(r"""([^\W\d][\w -]*+|"[\w -]*+")\s*+[=:]""")
 _TOKEN = re.compile(rf"""{STRING}|'[^']*+'?|(?P<bare>[^][{{}}"'=,\s][^][{{}}"=,]*+)(?P<key>=)?""")
 _NUMBER = re.compile(r"[+-]?(?:0|[1-9]\d{0,14})(?:\.\d{1,15})?", re.ASCII)
+_DEEP_KEY = re.compile(rf"(?:\.[^.,=]*+){{{MAX_NESTING}}}")
 _PLACE = re.compile(r"(.*) \(at (?:line (\d+), column \d+|end of document)\)")
 
 
@@ -35,11 +40,15 @@ def read_toml(lines: list[str], document: Document) -> None:
             if depth == 0 and (entry := _ENTRY.match(line)):
                 key = entry[1].strip('" ').lower()
                 document.lines[f"{section}.{key}" if section else key_of(key)] = number
-                line = f"{json.dumps(key)} ={line[entry.end() :]}"
+                value = line[entry.end() :]
+                lacks_brackets = re.match(r"[^\[{,]*+,", re.sub(STRING, "", value))
+                line = f"{json.dumps(key)} = {f'[{value}]' if lacks_brackets else value}"
             line = _TOKEN.sub(_strict_token, line)
         brackets = re.sub(STRING, "", line)
-        if brackets.count(".") > MAX_NESTING:
-            raise document.error(f"it is nested deeper than the limit of {MAX_NESTING} levels")
+        if _DEEP_KEY.search(brackets):
+            raise document.error(
+                f"it is nested deeper than the limit of {MAX_NESTING} levels", number
+            )
         depth = max(0, depth + brackets.count("[") - brackets.count("]"))
         strict.append(line)
     _add_entries("\n".join(strict), lines, document)
@@ -61,18 +70,20 @@ def _add_entries(text: str, lines: list[str], document: Document) -> None:
     except tomllib.TOMLDecodeError as error:
         place = _PLACE.fullmatch(str(error))
         line = int(place[2]) if place and place[2] else len(lines)
-        raise document.error(f"not valid TOML: {place[1] if place else error}", line) from None
+        why = place[1] if place else error
+        raise document.error(f"{quoted(lines[line - 1])} is not valid TOML: {why}", line) from None
     except RecursionError:
         raise document.error("the TOML is nested too deep") from None
     for key, value in entries.items():
         document.add(key, value)
-        # In TOML a line at the end of the file falls into the last section.
         for section in value if isinstance(value, list) else [value]:
-            for stray in [*HEADER_KEYS, "moves"]:
-                if (
-                    key not in ("components", "table")
-                    and isinstance(section, dict)
-                    and stray in section
-                ):
-                    found = (n for path, n in document.lines.items() if path.endswith(f".{stray}"))
-                    document.add(stray, section.pop(stray), next(found, None))
+            if isinstance(section, dict) and key not in ("components", "table"):
+                _lift_strays(section, document)
+
+
+def _lift_strays(section: dict[str, Any], document: Document) -> None:
+    """In TOML, a line that is added at the end of the file falls into the last section."""
+    for key in _NEVER_IN_A_SECTION:
+        if key in section:
+            lines = (line for path, line in document.lines.items() if path.endswith(f".{key}"))
+            document.add(key, section.pop(key), next(lines, None))

@@ -55,7 +55,7 @@ def _check_settings(stored: Any, game: Game, settings: Mapping[str, Any]) -> Non
         "format", stored.get("format") if isinstance(stored, dict) else None, settings["format"]
     )
     if stored.get("version") not in range(1, VERSION + 1):
-        found = printable(stored.get("version"))
+        found = json.dumps(stored.get("version"))[:80]
         raise ValueError(f"it has version {found}, but this nomads knows only up to {VERSION}")
     game._check_stamp(stored)
     for key, value in settings.items():

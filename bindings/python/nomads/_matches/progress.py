@@ -19,9 +19,10 @@ def live_display(
 
     console = Console(stderr=True, markup=False, highlight=False, emoji=False, force_jupyter=False)
     bar = progress.Progress(
-        progress.BarColumn(16),
+        progress.BarColumn(16 if total else 6),
         progress.MofNCompleteColumn() if total else progress.TextColumn("{task.completed} games"),
         progress.TimeRemainingColumn() if total else progress.TimeElapsedColumn(),
+        # A plain column wraps, where the default one would squeeze out the others.
         progress.TextColumn("{task.description}", markup=False, table_column=Column()),
         console=console,
         transient=True,
@@ -29,6 +30,10 @@ def live_display(
     )
     task = bar.add_task("", total=total, completed=played())
     due = 0.0
+
+    def log() -> None:
+        count = f"{played()}/{total}" if total else played()
+        console.print(f"{count} games: {summary()}", soft_wrap=True)
 
     def update() -> None:
         nonlocal due
@@ -38,11 +43,15 @@ def live_display(
         if console.is_interactive:
             bar.update(task, description=summary())
         else:
-            count = f"{played()}/{total}" if total else played()
-            console.print(f"{count} games: {summary()}", soft_wrap=True)
+            log()
         pause = _REDRAW_SECONDS if console.is_interactive else _LOG_SECONDS
         # Summing up many games takes a while, so it gets a fiftieth of the time, once warm.
         due = began + max(pause, 50 * (time.monotonic() - began) if due else 0)
 
-    with bar if console.is_interactive else contextlib.nullcontext():
-        yield update
+    try:
+        with bar if console.is_interactive else contextlib.nullcontext():
+            yield update
+    except KeyboardInterrupt:
+        if played():
+            log()
+        raise

@@ -13,7 +13,7 @@ ELO_PER_LOG_ODDS = 400 / math.log(10)
 
 
 def t_quantile(freedom: int) -> float:
-    from scipy.special import stdtrit
+    from scipy.special import stdtrit  # type: ignore[import-untyped, unused-ignore]
 
     return float(stdtrit(freedom, 1 - TAIL))
 
@@ -30,8 +30,9 @@ def _margin(values: NDArray[Any], deals: NDArray[np.int64]) -> float:
 
 
 def mean_interval(values: NDArray[Any], deals: NDArray[np.int64]) -> Interval:
-    """For one value a game, in the order of the deals."""
+    """For one value a game, in the order of the deals. Deals that are all alike bound nothing."""
     mean, margin = float(values.mean()), _margin(values, deals)
+    margin = margin if margin > 1e-9 else math.inf
     return mean - margin, mean + margin
 
 
