@@ -38,10 +38,11 @@ def curve_csv(curve: Sequence[CurvePoint]) -> bytes:
 
 
 def curve_figure(curve: Sequence[CurvePoint], title: str, opponent: str, players: int) -> "Figure":
-    from matplotlib.figure import Figure
     from matplotlib.ticker import PercentFormatter
 
-    figure = Figure(figsize=(7, 5), layout="constrained")
+    from nomads._figures import Plot
+
+    figure = Plot(figsize=(7, 5), layout="constrained")
     strength, loss = figure.subplots(2, sharex=True, height_ratios=[2, 1])
     minutes = [point.seconds / 60 for point in curve]
     strength.plot(minutes, [point.win_share for point in curve], "o-", label=f"against {opponent}")

@@ -5,6 +5,7 @@ from __future__ import annotations
 import inspect
 import io
 import math
+import shlex
 import statistics
 import time
 from collections.abc import Callable, Mapping
@@ -225,7 +226,7 @@ class _Run:
         }
         words = [f"--{flag} {value}" for flag, value in flags.items()]
         words += [
-            f"--option {key}={value}"
+            f"--option {shlex.quote(f'{key}={value}')}"
             for key, value in options.items()
             if value != defaults.get(key)
         ]
