@@ -1,8 +1,9 @@
 # Nothing is downloaded. Eigen and nlohmann/json come from the system, or from the Python packages
 # that pip installs as build requirements. Both are header-only, and private to the library.
 find_package(Threads REQUIRED)
-if(NOT NOMADS_SANITIZE MATCHES thread)  # ThreadSanitizer cannot see libgomp's barriers
-  find_package(OpenMP REQUIRED COMPONENTS CXX)
+# Without OpenMP, threads are std::jthread. ThreadSanitizer cannot see libgomp's barriers.
+if(NOT NOMADS_SANITIZE MATCHES thread)
+  find_package(OpenMP COMPONENTS CXX)
 endif()
 
 find_path(NOMADS_EIGEN_INCLUDE Eigen/Core PATH_SUFFIXES eigen3 cmeel.prefix/include/eigen3)

@@ -12,9 +12,3 @@ target_compile_options(_core PRIVATE $<$<CONFIG:Release>:-O1>)
 target_link_libraries(_core PRIVATE nomads)
 set_target_properties(_core PROPERTIES UNITY_BUILD ON
   INSTALL_RPATH $<IF:$<PLATFORM_ID:Darwin>,@loader_path/lib,$ORIGIN/lib>)
-
-install(TARGETS _core DESTINATION nomads COMPONENT python)
-install(TARGETS nomads DESTINATION nomads/lib COMPONENT python)
-if(TARGET nomads_v3)
-  install(TARGETS nomads_v3 DESTINATION nomads/lib/${nomads_v3_folder} COMPONENT python)
-endif()

@@ -5,6 +5,7 @@ set -euo pipefail
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 venv=$root/.venv
 wheels=$root/build/dist
+llvm=22  # the release of Clang that lints, fuzzes and builds the example. CMakePresets.json has it too
 export PIP_DISABLE_PIP_VERSION_CHECK=1
 
 say() { printf '==> %s\n' "$*" >&2; }
@@ -27,6 +28,8 @@ is_present() {
         python3-venv) python_has 'import ensurepip' ;;
         python3-dev) python_has 'os.stat(sysconfig.get_path("include") + "/Python.h")' ;;
         libgmock-dev) has_header gmock/gmock.h ;;
+        libbenchmark-dev) has_header benchmark/benchmark.h ;;
+        libclang-rt-*) CXX=clang++-$llvm has_header fuzzer/FuzzedDataProvider.h ;;
         libeigen3-dev) has_header eigen3/Eigen/Core ;;
         nlohmann-json3-dev) has_header nlohmann/json_fwd.hpp ;;
         *) has "$1" ;;
@@ -117,6 +120,28 @@ build_wheel() {
 install_wheel() {
     pip install --quiet --force-reinstall --no-deps "$wheels"/*.whl
     cp "$wheels/source-digest" "$venv"
+}
+
+# Builds nomads and installs it in .venv, if the source has changed.
+need_nomads() {
+    is_installed && return
+    {
+        need_venv
+        need_requirements build runtime
+        build_wheel
+        install_wheel
+    } </dev/null >&2  # input and output are left to the command that follows
+}
+
+# Where the nomads of an environment keeps its files for find_package.
+cmake_dir_in() {
+    "$1/bin/nomads" info --json |
+        "$1/bin/python" -c 'import json, sys; print(json.load(sys.stdin)["cmake_dir"])'
+}
+
+# Older sanitizers cannot start where addresses are as random as newer kernels make them.
+with_fixed_addresses() {
+    if setarch -R true 2>/dev/null; then setarch -R "$@"; else "$@"; fi
 }
 
 end_jobs() {

@@ -1,9 +1,12 @@
+from pathlib import Path
 from typing import Any
 
 import nomads
 from nomads import _core
 from nomads._cli.common import AsJson, print_json
 from nomads._weights import SHIPPED
+
+CMAKE_DIR = Path(_core.__file__).parent / "lib" / "cmake" / "nomads"
 
 
 def _facts_of(about: dict[str, Any]) -> dict[str, Any]:
@@ -26,11 +29,13 @@ def info(as_json: AsJson = False) -> None:
                 "version": nomads.__version__,
                 "instruction_set": build,
                 "threads": threads,
+                "cmake_dir": str(CMAKE_DIR),
                 "games": games,
             }
         )
         return
     print(f"nomads {nomads.__version__}\ninstruction set: {build}\nthreads: {threads}")
+    print(f"CMake package: {CMAKE_DIR}")
     for game in games:
         players = " to ".join(map(str, sorted({game["min_players"], game["max_players"]})))
         options = ", ".join(f"{key}={str(value).lower()}" for key, value in game["options"].items())

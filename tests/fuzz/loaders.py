@@ -1,0 +1,128 @@
+"""Atheris on the parsers in Python: records, position files, components files and engine requests.
+
+Give it a folder to keep its inputs in, or one input to replay, and then libFuzzer's options.
+A parser may refuse its input with a ValueError. Any other exception is a fault, and so is an
+accepted game that cannot be written and read back.
+"""
+
+import json
+import random
+import re
+import sys
+import warnings
+from pathlib import Path
+
+import atheris
+
+with atheris.instrument_imports(include=["nomads"]):
+    import nomads
+    from nomads._engine import Engine
+    from nomads._examples import FOLDER as EXAMPLES
+    from nomads._files import decode, parse_json
+    from nomads._load import parse
+    from nomads._session import Session
+
+GAME, COMPONENTS, REQUEST = b"g", b"c", b"r"  # the first byte of an input names its parser
+TOKEN = re.compile(rb'"[^"\n]*"|[\w.?-]+|.', re.DOTALL)
+ODD_VALUES = [
+    None,
+    True,
+    -1,
+    0.5,
+    2**64,
+    10**400,
+    "",
+    "?",
+    "~nobody-at-all",
+    "\0",
+    "\ud800",
+    [],
+    {},
+]
+ODD_VALUES += [float("nan"), float("inf"), [[]], [None], {"": {}}, "9" * 5000, "\u00b2", "a\nb"]
+ODD_TOKENS = [json.dumps(value).encode() for value in ODD_VALUES] + [
+    text.encode()
+    for text in ['"""', "'", "\r", "\u2028", "\u0663", "\u00b2", "1979-05-27", "[[a]]", "a.b = 1"]
+]
+ODD_LINES = [
+    f"{key}{sign} 0\n".encode()
+    for key in ["components", "options", "table", "moves", "seat", "fingerprint", "self", "name"]
+    for sign in [":", " ="]
+]
+
+
+def read_game(data):
+    try:
+        session = parse(decode(data, "fuzz"), "fuzz", Path())
+    except ValueError:
+        return
+    assert parse(session.text(), "again", Path()).position == session.position
+
+
+def read_components(data):
+    try:
+        game = nomads.game("origin", components=parse_json(decode(data, "fuzz"), "fuzz") or {})
+    except ValueError:
+        return
+    assert parse(Session(game.new_state()).text()).game == game
+
+
+def read_request(data):
+    """No worker is started, so a sound search only joins the queue."""
+    answers = []
+    engine = Engine(answers.append)
+    engine._answer(data)
+    assert len(answers) + len(engine._jobs) == 1
+
+
+def read(data):
+    {COMPONENTS: read_components, REQUEST: read_request}.get(data[:1], read_game)(data[1:])
+
+
+def mutated(data, most, seed):
+    """Edits whole tokens and lines as often as bytes, to get past the syntax."""
+    rng = random.Random(seed)
+    tokens = TOKEN.findall(data[1:])
+    if not tokens or rng.random() < 0.3:
+        return atheris.Mutate(data, most)
+    parts, odd = rng.choice([(tokens, ODD_TOKENS), (data[1:].splitlines(True), ODD_LINES)])
+    at = rng.randrange(len(parts))
+    other = rng.choice(rng.choice([parts, odd]))
+    parts[at : at + 1] = rng.choice([[], [other], [other], [other, parts[at]]])
+    return (data[:1] + b"".join(parts))[:most]
+
+
+def sound_inputs():
+    for path in sorted(EXAMPLES.iterdir()):
+        yield GAME + path.read_bytes()
+    yield COMPONENTS + json.dumps(nomads.game("origin")._facts.components, indent=0).encode()
+    requests = [{"action": "info"}, {"action": "cancel", "target": 1}]
+    for name in ["assyria", "origin", "connect_four"]:
+        game = nomads.game(name)
+        session = Session(game.new_state())
+        while session.position.player is None or len(session.moves) < 3:
+            session.play(session.position._next_moves()[0])
+        seen = session.seen_by(session.position.player)
+        table = {"game": name, **seen.position.table()}
+        yield GAME + seen.text().encode()
+        yield GAME + Session(seen.position).text().encode()
+        yield GAME + json.dumps(table, indent=0).encode()
+        start = {"game": name, "players": 2, "options": game.options, "seat": seen.seat}
+        budget = {"simulations": 9, "seconds": 1, "threads": 1, "seed": 1, "report_every": 1}
+        requests += [
+            {**start, **budget, "moves": list(map(str, seen.moves)), "agent": "mcts:c=1"},
+            {"action": "describe", "position": table},
+            {"position": seen.text(), "agent": "net:weights=none"},
+        ]
+    for request in requests:
+        yield REQUEST + json.dumps({"id": 1, **request}, indent=0).encode()
+
+
+if __name__ == "__main__":
+    warnings.simplefilter("ignore")  # games warn of odd options
+    if not (corpus := Path(sys.argv[1])).is_file():
+        corpus.mkdir(parents=True, exist_ok=True)
+        for number, data in enumerate(sound_inputs()):
+            (corpus / f"sound-{number}").write_bytes(data)
+    atheris.Setup(sys.argv, read, custom_mutator=mutated)
+    atheris.Fuzz()
