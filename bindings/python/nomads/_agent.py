@@ -29,6 +29,7 @@ def reset_agent(agent: Chooser, seed: int) -> None:
     reset = getattr(agent, "reset", None)
     if not callable(reset):
         return
+    seed %= 2**32  # NumPy's old generator takes no more
     try:
         inspect.signature(reset).bind(seed=seed)
     except (TypeError, ValueError):

@@ -1,4 +1,4 @@
-"""Checks on arguments, with errors that name them."""
+"""Checks on arguments, and the wording of messages."""
 
 import importlib
 import numbers
@@ -21,6 +21,10 @@ def quoted(text: object) -> str:
     """A user's text for a message: printable, cut short, and in quotes."""
     whole = str(text)
     return f'"{printable(whole[:_LONGEST_QUOTE])}{"..." * (len(whole) > _LONGEST_QUOTE)}"'
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'s' * (count != 1)}"
 
 
 def native_text(name: str, text: object) -> str:

@@ -13,8 +13,6 @@ from nomads import _core
 from nomads._agent import settings_of
 from nomads._checks import printable, whole_number
 from nomads._game import Game
-from nomads._result import SearchResult, result_of
-from nomads._state import View
 
 
 @dataclass(frozen=True, slots=True)
@@ -72,26 +70,6 @@ class BatchedSearch:
             except ValueError as error:
                 raise ValueError(f"the evaluator {name_of(evaluator)} {error}") from None
         return [batch.result(index, lines) for index in range(len(views))]
-
-
-def search_with_evaluator(
-    views: list[View],
-    seeds: list[int],
-    evaluator: Evaluator,
-    agent: str,
-    settings: Mapping[str, Any],
-    lines: bool = True,
-) -> list[SearchResult]:
-    require_evaluator(evaluator)
-    search = BatchedSearch(agent, settings)
-    if not views:
-        return []
-    found = search.run(evaluator, views[0].game, [view._native for view in views], seeds, lines)
-    spec = search.settings.spec()
-    return [
-        result_of(one, view, spec, seed)
-        for one, view, seed in zip(found, views, seeds, strict=True)
-    ]
 
 
 def _arrays_of(answer: object, count: int, game: Game) -> list[NDArray[np.float32]]:

@@ -7,6 +7,7 @@ import json
 import os
 import re
 import sys
+import unicodedata
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
@@ -32,6 +33,8 @@ _LOOKALIKES = str.maketrans(
     | {chr(ord(letter) + 0xFEE0): letter for letter in map(chr, range(0x21, 0x7F))}  # full width
 )
 _FENCE = re.compile(r"^[ \t]*+```\w*+[ \t]*+$", re.MULTILINE)
+# In short runs, since Python's time to normalise grows with the square of a run of accents.
+_ACCENTED = re.compile(r".?[^\0-\x7f]{1,64}")
 _CURLY_STRING = re.compile(rf"{STRING}|[\u201c\u201d\u201e]")
 
 _MARKS = [  # the UTF-32 marks begin like the UTF-16 ones, so they come first
@@ -99,9 +102,14 @@ def read_standard_input(name: str) -> str:
     return decode(data, name)
 
 
+def composed(text: str) -> str:
+    """A letter and its accent as one character, however the keyboard wrote them."""
+    return _ACCENTED.sub(lambda run: unicodedata.normalize("NFC", run[0]), text)
+
+
 def plain(text: str) -> str:
     """The text without what a word processor or a chat adds: odd spaces, quotes and fences."""
-    text = _FENCE.sub("", text.translate(_LOOKALIKES))
+    text = _FENCE.sub("", composed(text.translate(_LOOKALIKES)))
     return _CURLY_STRING.sub(lambda found: found[0] if found[0][0] == '"' else '"', text)
 
 
@@ -117,6 +125,8 @@ def check_nesting(text: str, name: str) -> None:
 def parse_json(text: str, name: str) -> Any:
     """JSON as people edit it: with a title, comments or a last comma."""
     text = plain(text)
+    if not text.strip():
+        raise ValueError(f"{name}: it is empty")
     if title := re.match(r"(?:[^][{}\"\n]*+\n)++(?=[ \t]*+[{[])", text):
         text = "\n" * title[0].count("\n") + text[title.end() :]
     return parse_strict_json(_JSON_TOKEN.sub(_strict_token, text), name)

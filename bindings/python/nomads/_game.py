@@ -13,7 +13,7 @@ from typing import Any, SupportsIndex
 
 from nomads import _core
 from nomads._checks import native_text, printable, quoted, whole_number
-from nomads._files import parse_json, read_text
+from nomads._files import MAX_NESTING, composed, parse_json, read_text
 from nomads._state import State, View
 
 _STAMP_VERSIONS = {"rules": "rules", "features": "feature layout"}
@@ -39,11 +39,23 @@ class Move:
         return format(self.text, layout)
 
 
+def _with_composed_names(part: Any, depth: int = 0) -> Any:
+    """As they will be read from a record. The game itself refuses deeper nesting."""
+    if isinstance(part, str):
+        return composed(part)
+    if depth < MAX_NESTING and isinstance(part, dict):
+        named = ((_with_composed_names(key), item) for key, item in part.items())
+        return {key: _with_composed_names(item, depth + 1) for key, item in named}
+    if depth < MAX_NESTING and isinstance(part, list | tuple):
+        return [_with_composed_names(item, depth + 1) for item in part]
+    return part
+
+
 class Game:
     """The rules of one game, for a player count and options. Make one with `nomads.game`."""
 
     def __init__(self, name: str, players: int | None, options: Mapping[str, Any]) -> None:
-        self._native = _core.Game(name, players, dict(options))
+        self._native = _core.Game(name, players, _with_composed_names(dict(options)))
         self._facts = self._native.facts
         self._about = self._facts.about
         self._identity = (self.name, self.players, json.dumps(self.options, sort_keys=True))
@@ -175,9 +187,8 @@ def game(name: str, players: int | None = None, **options: Any) -> Game:
         players = whole_number("players", players, -(2**31), 2**31 - 1)
     path = options.get("components")
     if isinstance(path, str | os.PathLike):
-        _core.Game(
-            name, players, options | {"components": None}
-        )  # so other faults are not the file's
+        # First without the file, so that other faults are not blamed on it.
+        _core.Game(name, players, options | {"components": None})
         options["components"] = parse_json(read_text(path), printable(path)) or {}
         try:
             made = Game(name, players, options)

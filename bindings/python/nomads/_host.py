@@ -1,11 +1,10 @@
 """A game between a person and agents, or one that a person follows. It does no input or output."""
 
-import inspect
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 
 from nomads._advice import Adviser, blame_agent, checked_choice
-from nomads._agent import agent
+from nomads._agent import agent, reset_agent
 from nomads._game import Move
 from nomads._session import Session
 from nomads._state import State, View, movers_view
@@ -28,10 +27,8 @@ class Opponent:
         return checked_choice(self._agent, self.spec, view)
 
     def reset(self) -> None:
-        if callable(reset := getattr(self._agent, "reset", None)):
-            with blame_agent(self.spec):
-                takes_seed = "seed" in inspect.signature(reset).parameters
-                reset(**({"seed": self._seed % 2**32} if takes_seed else {}))
+        with blame_agent(self.spec):
+            reset_agent(self._agent, self._seed)
 
     def observe(self, move: Move) -> None:
         if callable(observe := getattr(self._agent, "observe", None)):

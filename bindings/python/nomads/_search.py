@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import functools
 import math
 from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
@@ -9,7 +10,8 @@ from typing import Any
 from nomads import _core
 from nomads._agent import entrant_of, settings_of
 from nomads._checks import seed_of
-from nomads._evaluator import Evaluator, search_with_evaluator
+from nomads._evaluator import BatchedSearch, Evaluator, require_evaluator
+from nomads._game import Game
 from nomads._result import SearchResult, result_of
 from nomads._state import State, View, movers_view
 
@@ -29,8 +31,7 @@ def search(
     """
     if evaluator is None:
         return next(analyse(position, agent, seed, settings))
-    view = movers_view(position)
-    return search_with_evaluator([view], [seed_of(seed)], evaluator, agent, settings)[0]
+    return search_seeded([movers_view(position)], [seed_of(seed)], agent, evaluator, settings)[0]
 
 
 def search_many(
@@ -69,18 +70,25 @@ def search_seeded(
     lines: bool = True,
 ) -> list[SearchResult]:
     """`search_many` with a seed for each view, so that a result does not depend on its company."""
-    if evaluator is not None:
-        return search_with_evaluator(views, seeds, evaluator, agent, settings, lines)
-    parsed = settings_of(agent, settings)
-    if not views:
-        return []
-    game, spec = views[0].game, parsed.spec()
     natives = [view._native for view in views]
-    found = _core.search_each(game._native, entrant_of(parsed, game), natives, seeds, lines)
+    if evaluator is None:
+        parsed = settings_of(agent, settings)
+        run = functools.partial(_search_each, parsed)
+    else:
+        require_evaluator(evaluator)
+        batched = BatchedSearch(agent, settings)
+        parsed, run = batched.settings, functools.partial(batched.run, evaluator)
+    found, spec = run(views[0].game, natives, seeds, lines) if views else [], parsed.spec()
     return [
         result_of(one, view, spec, seed)
         for one, view, seed in zip(found, views, seeds, strict=True)
     ]
+
+
+def _search_each(
+    settings: _core.Settings, game: Game, views: list[_core.View], seeds: list[int], lines: bool
+) -> list[_core.Result]:
+    return _core.search_each(game._native, entrant_of(settings, game), views, seeds, lines)
 
 
 def analyse(

@@ -48,10 +48,10 @@ def _our_game(name: str, players: int | None, options: str) -> Game:
 
 
 class OpenSpielGame(pyspiel.Game):  # type: ignore[misc]
-    game_name: str
+    _game_name: str
 
     def __init__(self, params: Mapping[str, Any]) -> None:
-        self.game = game = _our_game(self.game_name, params["players"], params["options"])
+        self.game = game = _our_game(self._game_name, params["players"], params["options"])
         info = pyspiel.GameInfo(
             num_distinct_actions=game.num_moves,
             max_chance_outcomes=game._facts.num_ids - game.num_moves,
@@ -80,7 +80,7 @@ class OpenSpielState(pyspiel.State):  # type: ignore[misc]
         super().__init__(game)
         self.position = position
         """The game as nomads has it, for `nomads.search` or an agent."""
-        self.seen = ("",) * position.game.players
+        self._seen = ("",) * position.game.players
         """For each seat, every move as that seat saw it."""
 
     def current_player(self) -> int:
@@ -103,8 +103,8 @@ class OpenSpielState(pyspiel.State):  # type: ignore[misc]
         """For OpenSpiel's Python ISMCTS. The sample has no history, which would tell the truth."""
         world = self.position.view(player).sample(int(sampler() * 2**53))
         sample = OpenSpielState(self.get_game(), world)
-        sample.seen = tuple(
-            self.seen[player] + ("" if seat == player else json.dumps(world.view(seat).table()))
+        sample._seen = tuple(
+            self._seen[player] + ("" if seat == player else json.dumps(world.view(seat).table()))
             for seat in range(world.game.players)
         )
         return sample
@@ -120,7 +120,7 @@ class OpenSpielState(pyspiel.State):  # type: ignore[misc]
         else:
             seen = [move] * game.players
         position.play(move)
-        self.seen = tuple(f"{old}{new.text}\n" for old, new in zip(self.seen, seen, strict=True))
+        self._seen = tuple(f"{old}{new.text}\n" for old, new in zip(self._seen, seen, strict=True))
 
     def _action_to_string(self, player: int, action: int) -> str:
         return self.position.game.move(self._id(player, action)).text
@@ -147,14 +147,14 @@ class _Observer:
 
     def string_from(self, state: OpenSpielState, player: int) -> str:
         if self._recalls:
-            return f"seat {player}\n{state.seen[player]}"
+            return f"seat {player}\n{state._seen[player]}"
         return json.dumps(state.position.view(player).table())
 
 
 def _register(name: str) -> None:
     if f"nomads_{name}" not in pyspiel.registered_names():
         # OpenSpiel lets go of this after Python has shut down, which only a class survives.
-        maker = type("OpenSpielGame", (OpenSpielGame,), {"game_name": name})
+        maker = type("OpenSpielGame", (OpenSpielGame,), {"_game_name": name})
         pyspiel.register_game(_game_type(_our_game(name, None, "")), maker)
 
 

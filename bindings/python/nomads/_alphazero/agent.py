@@ -68,7 +68,7 @@ class ModelAgent:
         return f"{name}:{settings}" + (f",weights={os.fspath(weights)}" if weights else "")
 
     @property
-    def _digest(self) -> str | None:
+    def _weights_digest(self) -> str | None:
         return self._file.digest if self._file else None
 
     def search(self, position: View | State) -> SearchResult:

@@ -1,4 +1,3 @@
-from pathlib import Path
 from typing import Annotated
 
 import typer
@@ -40,7 +39,7 @@ def bench(
     quick: Annotated[
         bool, typer.Option("--quick", help="A small size, to see that it runs.")
     ] = False,
-    plot: Annotated[Path | None, typer.Option(help="Save a plot here, as PNG, SVG or PDF.")] = None,
+    plot: common.PlotFile = None,
     as_json: common.AsJson = False,
 ) -> None:
     """Measure throughput, beside OpenSpiel if it is installed."""
@@ -50,10 +49,7 @@ def bench(
             raise ValueError(
                 f"there is no suite {quoted(name)}{_core.hint(printable(name), list(SUITES))}"
             )
-    if plot and (plot.suffix.lower() not in (".png", ".svg", ".pdf") or not plot.parent.is_dir()):
-        raise ValueError(
-            f"{printable(plot)}: --plot takes a .png, .svg or .pdf in a folder that exists"
-        )
+    common.require_plot_file(plot)
     games, progress = _games(game, players), common.console(stderr=True)
     if not jobs.has_peer():
         progress.print(f"No peer is timed: {install_hint('open_spiel', 'openspiel')}")
@@ -69,5 +65,4 @@ def bench(
         console.print(report.heading(), soft_wrap=True)
         for table in report.tables():
             console.print("", table)
-    if plot:
-        report.plot().savefig(plot)
+    common.save_plot(report.plot, plot)

@@ -4,6 +4,7 @@ from typing import Annotated
 import typer
 
 from nomads._advice import Adviser, Choice
+from nomads._checks import counted
 from nomads._cli import INTERRUPTED
 from nomads._cli.advice import (
     MOVES_SHOWN,
@@ -18,10 +19,10 @@ from nomads._cli.advice import (
     tell,
     think,
 )
-from nomads._cli.common import AsJson, Seed, Threads, print_json
+from nomads._cli.common import AsJson, Seed, Threads, print_json, require_writable
 from nomads._files import write_atomically
 from nomads._pictures import svg
-from nomads._pictures.steps import counted, heading, status
+from nomads._pictures.steps import heading, status
 from nomads._result import SearchResult
 from nomads._state import movers_view
 
@@ -42,6 +43,7 @@ def best(
     as_json: AsJson = False,
 ) -> None:
     """Find the best move in a record or a position. It searches for a second unless told."""
+    require_writable(picture)
     view = movers_view(session_from(file, example).position)
     adviser = Adviser(
         view.game, agent, simulations=simulations, seconds=seconds, threads=threads, seed=seed

@@ -1,13 +1,19 @@
 """The arguments and the output that commands share."""
 
 import json
-from typing import Annotated, Any
+import os
+from collections.abc import Callable
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 from rich.console import Console
 
 import nomads
-from nomads._checks import quoted
+from nomads._checks import printable, quoted
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
 
 GameName = Annotated[str, typer.Argument(metavar="GAME", help="assyria, origin or connect_four.")]
 Players = Annotated[int | None, typer.Option(help="The number of seats.", show_default="2")]
@@ -18,6 +24,11 @@ GameOptions = Annotated[
 Seed = Annotated[int | None, typer.Option(help="Makes the run repeat.", show_default="random")]
 Threads = Annotated[int | None, typer.Option(help="Threads to use.", show_default="all cores")]
 AsJson = Annotated[bool, typer.Option("--json", help="Print one JSON object.")]
+Backend = Annotated[str, typer.Option(metavar="local|ray", help="Where the games are played.")]
+Address = Annotated[str | None, typer.Option(metavar="HOST:PORT", help="The Ray cluster to use.")]
+PlotFile = Annotated[
+    Path | None, typer.Option(metavar="FILE", help="Also save a plot, as .png, .svg or .pdf.")
+]
 
 
 def console(stderr: bool = False) -> Console:
@@ -27,6 +38,30 @@ def console(stderr: bool = False) -> Console:
 
 def print_json(data: Any) -> None:
     print(json.dumps(data, allow_nan=False))
+
+
+def require_writable(path: Path | None, out: Path | None = None) -> None:
+    """Fails before the work is done, not after. The folder `out` is about to be made."""
+    if path is None or (path.parent == out and not path.parent.exists()):
+        return
+    if path.is_dir() or not path.parent.is_dir():
+        reason = "it is a folder" if path.is_dir() else "its folder does not exist"
+        raise ValueError(f"{printable(path)}: cannot be written: {reason}")
+    if not os.access(path if path.exists() else path.parent, os.W_OK):
+        raise ValueError(f"{printable(path)}: cannot be written: permission denied")
+
+
+def require_plot_file(path: Path | None, out: Path | None = None) -> None:
+    if path is not None and path.suffix.lower() not in (".png", ".svg", ".pdf"):
+        raise ValueError(f"{printable(path)}: a plot's name ends in .png, .svg or .pdf")
+    require_writable(path, out)
+
+
+def save_plot(draw: Callable[[], "Figure"], path: Path | None) -> None:
+    if path is not None:
+        from nomads._figures import save_figure
+
+        save_figure(draw(), path)
 
 
 def game_from(name: str, players: int | None, options: list[str] | None) -> nomads.Game:

@@ -1,7 +1,6 @@
 """`nomads match`, and the options and output that `nomads tournament` shares with it."""
 
 import contextlib
-import os
 import sys
 from collections.abc import Iterator
 from pathlib import Path
@@ -10,8 +9,18 @@ from typing import Annotated, Any
 import typer
 
 import nomads
-from nomads._checks import printable
-from nomads._cli.common import AsJson, GameName, GameOptions, Players, Seed, game_from, print_json
+from nomads._cli.common import (
+    Address,
+    AsJson,
+    Backend,
+    GameName,
+    GameOptions,
+    Players,
+    Seed,
+    game_from,
+    print_json,
+    require_writable,
+)
 from nomads._matches.guests import AgentError
 from nomads._matches.report import Report
 
@@ -24,23 +33,10 @@ Out = Annotated[
     typer.Option(metavar="DIR", help="Save each game here. The same command goes on from there."),
 ]
 Csv = Annotated[Path | None, typer.Option(metavar="FILE", help="Write one row for each game.")]
-Backend = Annotated[str, typer.Option(metavar="local|ray", help="Where the games are played.")]
-Address = Annotated[str | None, typer.Option(metavar="HOST:PORT", help="The Ray cluster to use.")]
 
 
 def _test_option(meaning: str, default: str) -> Any:
     return typer.Option(help=meaning, show_default=default, rich_help_panel="Sequential test")
-
-
-def require_writable(path: Path | None, out: Path | None) -> None:
-    """Fails before the games are played, not after. `out` is about to be made."""
-    if path is None or (out is not None and path.parent == out and not out.exists()):
-        return
-    if path.is_dir() or not path.parent.is_dir():
-        reason = "it is a folder" if path.is_dir() else "its folder does not exist"
-        raise ValueError(f"{printable(path)}: cannot be written: {reason}")
-    if not os.access(path if path.exists() else path.parent, os.W_OK):
-        raise ValueError(f"{printable(path)}: cannot be written: permission denied")
 
 
 @contextlib.contextmanager
@@ -53,7 +49,7 @@ def playing() -> Iterator[None]:
         if error.report is not None:
             print(f"The games that finished:\n\n{error.report}\n", file=sys.stderr)
         print(f"The game so far:\n\n{error.record}", file=sys.stderr)
-        raise ValueError(error.problem) from None
+        raise ValueError(error._problem) from None
 
 
 def print_report(report: Report, as_json: bool, csv: Path | None) -> None:

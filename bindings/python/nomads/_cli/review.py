@@ -1,13 +1,9 @@
-import io
-import os
 import shutil
 from collections.abc import Iterator
-from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from nomads._checks import printable
 from nomads._cli.advice import (
     AgentSpec,
     Example,
@@ -18,12 +14,18 @@ from nomads._cli.advice import (
     tell,
     wrapped_moves,
 )
-from nomads._cli.common import AsJson, Seed, Threads, print_json
-from nomads._files import write_atomically
+from nomads._cli.common import (
+    AsJson,
+    PlotFile,
+    Seed,
+    Threads,
+    print_json,
+    require_plot_file,
+    save_plot,
+)
 from nomads._review.judge import DEFAULT_SIMULATIONS, Reviewer
 from nomads._review.report import Review, Turn
 
-_PICTURE_KINDS = (".png", ".svg", ".pdf")
 _BAR = 20
 _WORTH_A_WORD = (0.02, 2.0)  # of the win, or points
 
@@ -42,17 +44,11 @@ def review(
     threads: Threads = None,
     seed: Seed = None,
     agent: AgentSpec = None,
-    plot: Annotated[
-        Path | None,
-        typer.Option(metavar="FILE", help="Also plot the chance to win, as .png, .svg or .pdf."),
-    ] = None,
+    plot: PlotFile = None,
     as_json: AsJson = False,
 ) -> None:
     """Show what each turn of a seat cost, judged from what it knew, with luck apart."""
-    if plot is not None and plot.suffix.lower() not in _PICTURE_KINDS:
-        raise ValueError(f"{printable(plot)}: a plot's name ends in {', '.join(_PICTURE_KINDS)}")
-    if plot is not None and not os.access(plot.parent, os.W_OK):
-        raise ValueError(f"{printable(plot)}: its folder is missing, or cannot be written to")
+    require_plot_file(plot)
     session = session_from(file, example)
     if seat is None and session.seat is None:
         raise ValueError(f"say whose turns to judge: --seat 0 to --seat {session.game.players - 1}")
@@ -64,10 +60,7 @@ def review(
         print_json(found.to_dict())
     else:
         say(*_lines(found))
-    if plot is not None:
-        picture = io.BytesIO()
-        found.plot().savefig(picture, format=plot.suffix[1:].lower())
-        write_atomically(plot, picture.getvalue())
+    save_plot(found.plot, plot)
 
 
 def _lines(found: Review) -> Iterator[str]:

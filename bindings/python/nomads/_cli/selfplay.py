@@ -23,8 +23,8 @@ def selfplay(
         int, typer.Option(help="How many first choices of a game are drawn from the policy.")
     ] = SAMPLED,
     option: common.GameOptions = None,
-    backend: Annotated[str, typer.Option(help="local, or ray.")] = "local",
-    address: Annotated[str | None, typer.Option(help="A Ray cluster, as HOST:PORT.")] = None,
+    backend: common.Backend = "local",
+    address: common.Address = None,
     as_json: common.AsJson = False,
 ) -> None:
     """Play a search against itself, and save positions, policies and records for training."""

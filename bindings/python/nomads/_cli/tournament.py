@@ -1,16 +1,12 @@
 """`nomads tournament`."""
 
-from pathlib import Path
 from typing import Annotated
 
 import typer
 
 import nomads
-from nomads._checks import printable
-from nomads._cli import match
+from nomads._cli import common, match
 from nomads._cli.common import AsJson, GameName, GameOptions, Players, Seed, game_from
-
-_PICTURES = (".png", ".svg", ".pdf")
 
 
 def tournament(
@@ -30,18 +26,14 @@ def tournament(
     threads: match.Workers = None,
     out: match.Out = None,
     csv: match.Csv = None,
-    plot: Annotated[
-        Path | None, typer.Option(metavar="FILE", help="Draw the ratings, as PNG, SVG or PDF.")
-    ] = None,
+    plot: common.PlotFile = None,
     as_json: AsJson = False,
-    backend: match.Backend = "local",
-    address: match.Address = None,
+    backend: common.Backend = "local",
+    address: common.Address = None,
 ) -> None:
     """Rate many agents on the Elo scale, by a round robin or a gauntlet."""
-    if plot is not None and plot.suffix.lower() not in _PICTURES:
-        raise ValueError(f"{printable(plot)}: a plot's name ends in one of {', '.join(_PICTURES)}")
-    for path in (csv, plot):
-        match.require_writable(path, out)
+    common.require_writable(csv, out)
+    common.require_plot_file(plot, out)
     with match.playing():
         report = nomads.tournament(
             game_from(game, players, option),
@@ -57,5 +49,4 @@ def tournament(
             address=address,
         )
     match.print_report(report, as_json, csv)
-    if plot is not None:
-        report.plot(plot)
+    common.save_plot(report.plot, plot)

@@ -1,3 +1,4 @@
+import inspect
 import json
 from dataclasses import asdict
 from pathlib import Path
@@ -15,16 +16,7 @@ def _settings_from(pairs: list[str]) -> dict[str, Any]:
     settings = {}
     for pair in pairs:
         name, _, value = pair.partition("=")
-        if name.strip() in (
-            "game",
-            "out",
-            "players",
-            "minutes",
-            "seed",
-            "threads",
-            "method",
-            "callback",
-        ):
+        if name.strip() in inspect.signature(_training.train).parameters:
             raise ValueError(f"--set takes the settings of the method, and {name} is not one")
         try:
             settings[name.strip()] = json.loads(value)

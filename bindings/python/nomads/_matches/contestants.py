@@ -33,7 +33,7 @@ class Entry:
     """Whether it sees the other players' cards."""
 
     @property
-    def label(self) -> str:
+    def _label(self) -> str:
         return printable(self.name) + " (cheats)" * self.cheats
 
 
@@ -77,7 +77,8 @@ class PythonContestant:
         else:
             name = type(given).__name__
             spec = f"py:{type(given).__module__}:{type(given).__qualname__}"
-        self.entry = Entry(name, spec, None, False)
+        digest = getattr(self._players[0], "_weights_digest", None)  # a model's, from a file
+        self.entry = Entry(name, spec, digest, False)
 
     def player(self, _game: Game, copy: int) -> Chooser:
         while len(self._players) <= copy:

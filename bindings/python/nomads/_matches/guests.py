@@ -1,12 +1,11 @@
 """Python agents at the native referee's table."""
 
-import inspect
 import traceback
 from collections.abc import Callable
 from typing import Any
 
 from nomads import _core
-from nomads._agent import Chooser
+from nomads._agent import Chooser, reset_agent
 from nomads._checks import printable
 from nomads._game import Game
 from nomads._record import Record
@@ -16,7 +15,7 @@ from nomads._state import View
 class AgentError(ValueError):
     """A Python agent raised an exception, or chose a move that is not legal."""
 
-    problem: str
+    _problem: str
     """What went wrong, without the record."""
     record: Record
     """The game so far."""
@@ -33,21 +32,17 @@ class Fault(Exception):
 
 
 def guest(agent: Chooser, slot: int, game: Game, before_game: Callable[[], None]) -> _core.Guest:
-    reset, observe = getattr(agent, "reset", None), getattr(agent, "observe", None)
-    takes_seed = callable(reset) and _takes_seed(reset)
+    observe = getattr(agent, "observe", None)
 
-    def call(method: Any, name: str, *arguments: Any, **keywords: Any) -> Any:
+    def call(method: Any, name: str, *arguments: Any) -> Any:
         try:
-            return method(*arguments, **keywords)
+            return method(*arguments)
         except Exception as error:
             raise Fault(slot, f"{name} raised {_described(error)}") from error
 
     def begin(seed: int) -> None:
         before_game()
-        if takes_seed:
-            call(reset, "reset", seed=seed % 2**32)  # NumPy's old generator takes no more
-        elif callable(reset):
-            call(reset, "reset")
+        call(reset_agent, "reset", agent, seed)
 
     def choose(native: _core.View) -> int:
         view = View(game, native)
@@ -62,14 +57,6 @@ def guest(agent: Chooser, slot: int, game: Game, before_game: Callable[[], None]
         call(observe, "observe", game._move(move))
 
     return _core.Guest(begin, choose, show if callable(observe) else None)
-
-
-def _takes_seed(reset: Callable[..., object]) -> bool:
-    try:
-        inspect.signature(reset).bind(seed=0)
-    except (TypeError, ValueError):
-        return False
-    return True
 
 
 def _described(error: Exception) -> str:

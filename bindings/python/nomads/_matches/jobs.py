@@ -75,7 +75,7 @@ class Job:
         problem = f"agent {name}, in seat {seat} of game {number}: {fault.what}"
         record = Record(self.game, tuple(map(self.game._move, moves)))
         error = AgentError(f"{problem}\nThe game so far:\n{record}")
-        error.problem, error.record = problem, record
+        error._problem, error.record = problem, record
         return error
 
     def __call__(self) -> tuple[list[Batch], float, AgentError | None]:

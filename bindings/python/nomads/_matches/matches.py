@@ -67,7 +67,7 @@ class MatchReport(Report):
 
     def _sections(self) -> list[str]:
         rating = (
-            f"{self._entries[0].label}: {self.elo:+z.0f} Elo "
+            f"{self._entries[0]._label}: {self.elo:+z.0f} Elo "
             f"(95% interval: {text.span(self.elo_interval, '+z.0f')})"
         )
         return [self._standings_table(range(len(self.agents))), self._seats_table(), rating]
@@ -97,6 +97,7 @@ def match(
     agents: Agents,
     games: int | None = None,
     *,
+    players: int | None = None,
     seed: int | None = None,
     threads: int | None = None,
     out: PathLike | None = None,
@@ -111,7 +112,7 @@ def match(
     `out`, each game is saved in that folder as it ends, and the same call goes on after a kill.
     `backend="ray"` plays the same games on the cluster at `address`.
     """
-    game = game_of(game)
+    game = game_of(game, players)
     games = DEFAULT_DEALS * game.players if games is None else games
     contest = _Match(game, *lineup_of(game, agents, games))
     return contest.run(seed, threads, out, progress, backend, address)

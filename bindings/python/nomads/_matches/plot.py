@@ -1,6 +1,5 @@
 """The picture of a tournament."""
 
-import io
 import math
 import textwrap
 
@@ -9,20 +8,12 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from numpy.typing import NDArray
 
+from nomads._figures import Plot
 from nomads._matches.statistics import Interval
 
 _INK = "#1f4e79"
 _LABEL_WIDTH = 36
 _MOST_CELLS_LABELLED = 16
-
-
-class _Picture(Figure):
-    """Shows itself in a notebook with no need of pyplot, which would keep it alive."""
-
-    def _repr_png_(self) -> bytes:
-        image = io.BytesIO()
-        self.savefig(image, format="png")
-        return image.getvalue()
 
 
 def draw(
@@ -35,7 +26,7 @@ def draw(
     """Everything is in the order of rank."""
     count = len(labels)
     square = min(max(0.5 * count, 2.0), 12.0)
-    figure = _Picture((7 + square, 1.3 + max(square, 0.3 * count)), layout="constrained")
+    figure = Plot((7 + square, 1.3 + max(square, 0.3 * count)), layout="constrained")
     left, right = figure.subplots(1, 2, sharey=True, width_ratios=[4.5, square])
     figure.suptitle(title, fontsize="medium")
     _draw_cross_table(right, cross_table)

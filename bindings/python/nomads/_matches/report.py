@@ -15,7 +15,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 import nomads
-from nomads._checks import printable
+from nomads._checks import counted, printable
 from nomads._files import PathLike
 from nomads._game import Game
 from nomads._matches import text
@@ -149,7 +149,7 @@ class Report(ABC):
         rows = [["", "win share", "95% interval", "lead", "time/move", "sims/move"]]
         rows += [
             [
-                agent.label,
+                agent._label,
                 f"{agent.win_share:.1%}",
                 text.span(agent.interval, ".1%"),
                 f"{agent.lead:+z.1f}",
@@ -164,19 +164,19 @@ class Report(ABC):
     def _seats_table(self) -> str:
         rows = [["win share in seat", *map(str, range(self.game.players))]]
         for agent in self.agents:
-            rows.append([agent.label, *map(text.percent, agent.by_seat)])
+            rows.append([agent._label, *map(text.percent, agent.by_seat)])
         return text.table(rows)
 
     def _title(self) -> str:
         return (
             f"{self.game.name}, {self.game.players} players, seed {self.seed}: "
-            f"{text.counted(self.games, 'game')} in {text.counted(self.deals, 'deal')}, "
+            f"{counted(self.games, 'game')} in {counted(self.deals, 'deal')}, "
             f"{self.distinct_games:,} distinct"
         )
 
     def __str__(self) -> str:
         specs = [
-            f"{entry.label} = {printable(entry.spec)}"
+            f"{entry._label} = {printable(entry.spec)}"
             + (f" (weights {entry.weights[:12]})" if entry.weights else "")
             for entry in self._entries
             if entry.spec != entry.name or entry.weights
@@ -184,7 +184,7 @@ class Report(ABC):
         return "\n\n".join(filter(None, [self._title(), *self._sections(), "\n".join(specs)]))
 
     def __repr__(self) -> str:
-        return f"<{type(self).__name__} of {text.counted(self.games, 'game')}: {self._headline()}>"
+        return f"<{type(self).__name__} of {counted(self.games, 'game')}: {self._headline()}>"
 
     def _repr_pretty_(self, printer: Any, _cycle: bool) -> None:
         printer.text(str(self))

@@ -159,6 +159,7 @@ def sprt(
     agents: Agents,
     games: int | None = None,
     *,
+    players: int | None = None,
     elo0: float = 0,
     elo1: float = 20,
     alpha: float = 0.05,
@@ -187,5 +188,5 @@ def sprt(
     if len(agents := listed(agents)) < 2:
         raise ValueError("a sequential test needs the agent to test, and one to compare it with")
     games = DEFAULT_MOST_GAMES if games is None else games
-    contest = _Sprt(game_of(game), agents, games, hypotheses)
+    contest = _Sprt(game_of(game, players), agents, games, hypotheses)
     return contest.run(seed, threads, out, progress, backend, address)

@@ -69,21 +69,18 @@ class TournamentReport(Report):
         with np.errstate(invalid="ignore"):
             return ahead / (ahead + ahead.T)
 
-    def plot(self, path: PathLike | None = None) -> Figure:
-        """Draws the ratings and the cross table, and saves them if given a path such as x.png."""
+    def plot(self) -> Figure:
+        """The ratings, beside the cross table."""
         from nomads._matches.plot import draw
 
         order = self._ranking()
-        figure = draw(
+        return draw(
             self._title(),
-            [self._entries[agent].label for agent in order],
+            [self._entries[agent]._label for agent in order],
             [(self.ratings[agent].elo, self.ratings[agent].interval) for agent in order],
             order.index(self.anchor),
             self.cross_table[np.ix_(order, order)],
         )
-        if path is not None:
-            figure.savefig(path, dpi=150)
-        return figure
 
     def _ranking(self) -> list[int]:
         return sorted(range(len(self.ratings)), key=lambda agent: -self.ratings[agent].elo)
@@ -96,14 +93,14 @@ class TournamentReport(Report):
         results = self._results
         elos = ratings.estimate(results.agents, results.scores, len(self._entries), self.anchor)
         leaders = np.argsort(-elos, kind="stable")[:_LEADERS_SHOWN]
-        return ", ".join(f"{self._entries[each].label} {elos[each]:+z.0f}" for each in leaders)
+        return ", ".join(f"{self._entries[each]._label} {elos[each]:+z.0f}" for each in leaders)
 
     def _sections(self) -> list[str]:
         order, cross = self._ranking(), self.cross_table
         rated: list[list[object]] = [["", "Elo", "95% interval", "games"]]
         crossed: list[list[object]] = [["finished ahead of", *range(1, len(order) + 1)]]
         for rank, agent in enumerate(order, 1):
-            label, rating = f"{rank} {self._entries[agent].label}", self.ratings[agent]
+            label, rating = f"{rank} {self._entries[agent]._label}", self.ratings[agent]
             interval = "anchor" if agent == self.anchor else text.span(rating.interval, "+z.0f")
             rated.append([label, f"{rating.elo:+z.0f}", interval, f"{self.agents[agent].games:,}"])
             crossed.append([label, *map(text.percent, cross[agent, order])])
@@ -165,6 +162,7 @@ def tournament(
     agents: Agents,
     games: int | None = None,
     *,
+    players: int | None = None,
     gauntlet: bool = False,
     anchor: int = 0,
     seed: int | None = None,
@@ -180,5 +178,5 @@ def tournament(
     one for the first agent against each of the others. By default, an agent plays about 100 deals.
     The other arguments are those of `match`.
     """
-    contest = _Tournament(game_of(game), agents, games, gauntlet, anchor)
+    contest = _Tournament(game_of(game, players), agents, games, gauntlet, anchor)
     return contest.run(seed, threads, out, progress, backend, address)

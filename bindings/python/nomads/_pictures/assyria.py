@@ -2,11 +2,12 @@
 
 from collections import Counter
 
+from nomads._checks import counted
 from nomads._pictures import assyria_map
 from nomads._pictures.assyria_map import icon
 from nomads._pictures.canvas import FAINT, INK, RULE, WHITE, Canvas, Point
 from nomads._pictures.pieces import MARGIN, TOP, Chip, caption, flow, hut, seat_bar, seat_columns
-from nomads._pictures.steps import REIGNS, Table, components_of, counted, huts_in_stock
+from nomads._pictures.steps import REIGNS, Table, components_of, huts_in_stock
 from nomads._state import State, View
 
 _SIDE = 420

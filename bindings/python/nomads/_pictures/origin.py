@@ -1,10 +1,11 @@
 """The picture of Origin: the map, the common stock below it, and then the tribes."""
 
+from nomads._checks import counted
 from nomads._pictures import origin_cards, origin_map
 from nomads._pictures.canvas import FAINT, INK, RULE, WHITE, Canvas, Point, shortened
 from nomads._pictures.origin_map import COLOURS
 from nomads._pictures.pieces import MARGIN, TOP, Chip, caption, flow, seat_bar, seat_columns
-from nomads._pictures.steps import Table, components_of, counted, origin_mover
+from nomads._pictures.steps import Table, components_of, origin_mover
 from nomads._state import State, View
 
 _WIDTH = origin_map.WIDTH + 2 * MARGIN

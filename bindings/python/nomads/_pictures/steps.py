@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from typing import Any
 
+from nomads._checks import counted
 from nomads._state import State, View
 
 Table = dict[str, Any]
@@ -40,10 +41,6 @@ _ACTIONS = ("evolve", "migrate", "swap")
 
 def components_of(position: State | View) -> Table:
     return position.game._facts.components or {}
-
-
-def counted(number: int, noun: str) -> str:
-    return f"{number} {noun}{'s' * (number != 1)}"
 
 
 def huts_in_stock(table: Table, seat: int) -> int:

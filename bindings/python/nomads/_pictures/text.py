@@ -4,8 +4,9 @@ import json
 import textwrap
 from collections.abc import Iterable, Iterator
 
+from nomads._checks import counted
 from nomads._pictures import origin_cards
-from nomads._pictures.steps import Table, components_of, counted, hungry_huts, huts_in_stock
+from nomads._pictures.steps import Table, components_of, hungry_huts, huts_in_stock
 from nomads._state import State, View
 
 _COLUMNS = 80

@@ -63,6 +63,7 @@ class Review:
             for turn in self.turns
         ]
         return {
+            "format": "nomads-review",
             "version": VERSION,
             **self.game._stamp(),
             "seat": self.seat,
@@ -77,10 +78,11 @@ class Review:
 
     def plot(self) -> Figure:
         """The chance to win over the game, above each turn's cost and luck."""
-        from matplotlib.figure import Figure
         from matplotlib.ticker import MaxNLocator, PercentFormatter
 
-        figure = Figure(figsize=(8, 5.5), layout="constrained")
+        from nomads._figures import Plot
+
+        figure = Plot(figsize=(8, 5.5), layout="constrained")
         chance, changes = figure.subplots(2, sharex=True, height_ratios=[3, 2])
         numbers = range(1, len(self.turns) + 1)
         values = [turn.value for turn in self.turns]

@@ -11,6 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from nomads._game import Game
+from nomads._matches.results import shares_of
 from nomads._record import Record
 
 Columns = dict[str, NDArray[Any]]
@@ -44,9 +45,7 @@ def from_mover(by_seat: NDArray[Any], movers: NDArray[Any]) -> NDArray[Any]:
 
 
 def shares_of_the_win(scores: NDArray[Any]) -> NDArray[np.float32]:
-    winners = (scores == scores.max(axis=1, keepdims=True)).astype(np.float32)
-    shares: NDArray[np.float32] = winners / winners.sum(axis=1, keepdims=True)
-    return shares
+    return shares_of(scores).astype(np.float32, order="C")
 
 
 class SelfplayData:

@@ -63,7 +63,7 @@ class _Evaluated:
 class _Model:
     def __init__(self, agent: str, settings: Mapping[str, Any]) -> None:
         self._agent = agent_of_spec(agent, 0, settings)
-        self.identity = {"agent": self._agent.spec, "weights": self._agent._digest}
+        self.identity = {"agent": self._agent.spec, "weights": self._agent._weights_digest}
 
     def start(self) -> SearchEach:
         return self._agent._search_each

@@ -20,7 +20,6 @@ class Table:
     """One game under way. It uses native objects, since wrappers would cost more than search."""
 
     def __init__(self, game: Game, seed: int, number: int, sampled: int) -> None:
-        self.number = number
         self.state = game._native.start()
         self._random = random.Random(_core.mix(seed, number))
         self._deal_seed = self.next_seed()
@@ -75,14 +74,13 @@ class Table:
         }
 
 
-def play_round(game: Game, tables: list[Table], search: SearchEach) -> int:
-    """Makes one choice in each unfinished game, and returns how many that was."""
+def play_round(game: Game, tables: list[Table], search: SearchEach) -> None:
+    """Makes one choice in each unfinished game."""
     playing = [table for table in tables if not table.is_over]
     views = [table.state.view(table.state.actor()) for table in playing]
     results = search(game, views, [table.next_seed() for table in playing])
     for table, view, found in zip(playing, views, results, strict=True):
         table.play(view, found)
-    return len(playing)
 
 
 def data_of(game: Game, tables: Iterable[Table]) -> SelfplayData:
