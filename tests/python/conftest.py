@@ -1,13 +1,17 @@
 """Fixtures for all the Python tests."""
 
+import contextlib
 import functools
 import gzip
 import json
 import os
 import random
+import signal
 import subprocess
 import sys
+import time
 from pathlib import Path
+from subprocess import PIPE
 
 import pytest
 
@@ -40,6 +44,29 @@ def run_python():
 def run_nomads(run_python):
     """Runs the `nomads` command."""
     return functools.partial(run_python, "-m", "nomads")
+
+
+@pytest.fixture
+def start_nomads():
+    """Starts the `nomads` command, and returns its process once `ready()` holds."""
+    with contextlib.ExitStack() as stack:
+
+        def start(*args, ready):
+            command = [sys.executable, "-m", "nomads", *map(str, args)]
+            process = subprocess.Popen(command, stdout=PIPE, stderr=PIPE, encoding="utf-8")
+            stack.enter_context(process)
+            stack.callback(process.kill)
+            deadline = time.monotonic() + SECONDS_TO_HANG
+            while not ready() and process.poll() is None:
+                assert time.monotonic() < deadline
+                time.sleep(0.005)
+            assert process.poll() in (None, 0), process.stderr.read()
+            return process
+
+        # A shell's background job ignores Ctrl-C, and its children would inherit that.
+        usual = signal.signal(signal.SIGINT, signal.default_int_handler)
+        stack.callback(signal.signal, signal.SIGINT, usual)
+        yield start
 
 
 @pytest.fixture(scope="session")

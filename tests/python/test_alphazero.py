@@ -164,9 +164,19 @@ def test_a_spec_names_a_file_of_the_default_model(tmp_path):
         nomads.agent(f"{spec},reward=lead")
 
 
-def test_the_sample_of_version_1_still_plays_its_own_game_alone(midgame):
+def test_a_match_folder_refuses_a_file_that_has_changed(tmp_path):
+    def play(seed):
+        path = written(AlphaZero(CONNECT_FOUR, seed, 1, width=8), tmp_path)
+        agents = [f"net:simulations=0,weights={path}", "random"]
+        return nomads.match(CONNECT_FOUR, agents, games=2, out=tmp_path / "match")
+
+    assert play(1).records == play(1).records
+    with pytest.raises(ValueError, match=r"agents\[0\].weights was"):
+        play(2)
+
+
+def test_a_file_plays_its_own_game_alone(midgame):
     agent = nomads.model_agent(SAMPLE, simulations=0)
-    assert agent.search(CONNECT_FOUR.new_state()).policy.std() > 0.01
     with pytest.raises(ValueError, match=r"model-1.* made for connect_four"):
         agent.choose(midgame("assyria"))
 

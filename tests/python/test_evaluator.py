@@ -59,6 +59,15 @@ def test_values_are_read_from_the_mover_on():
         assert result.moves[0].value == value
 
 
+def test_the_logits_guide_the_search():
+    def likes_the_sixth_column(batch):
+        logits, values = uniform(CONNECT_FOUR)(batch)
+        return logits + 5 * np.eye(7)[5], values
+
+    result = nomads.search(after(""), evaluator=likes_the_sixth_column, simulations=30)
+    assert str(result.best) == "6"
+
+
 def test_leaves_fills_a_batch_from_one_search():
     sizes = []
 

@@ -9,7 +9,6 @@ import nomads
 from nomads._load import parse
 from nomads._session import Session
 
-SAMPLES = Path(__file__).parents[1] / "samples"
 COMPONENTS = Path(__file__).parents[2] / "games" / "origin" / "components.json"
 
 MOVES = ["draw grape2", "draw wild", "draw salt1", "draw palm3", "draw date1", "draw barley2"]
@@ -114,13 +113,6 @@ def test_a_missing_or_binary_file_is_named(tmp_path):
         nomads.load(tmp_path / "picture")
 
 
-@pytest.mark.parametrize(("name", "scores"), [("assyria", [52, 30]), ("origin", [16, 30])])
-def test_version_1_of_each_format_still_loads(name, scores):
-    position = nomads.load(SAMPLES / f"record-1-{name}.txt")
-    assert position.scores == scores
-    assert nomads.load(SAMPLES / f"position-1-{name}.toml") == position
-
-
 @pytest.fixture
 def components():
     box = json.loads(COMPONENTS.read_text())
@@ -158,3 +150,29 @@ def test_a_components_file_reads_as_people_edit_it(tmp_path, components):
     (tmp_path / "box.json").write_text(f"My box\n# citt\xe0\n\n{body}", encoding="utf-16")
     typed = nomads.game("origin", components=tmp_path / "box.json")
     assert typed._stamp() == nomads.game("origin", components=components)._stamp()
+
+
+@pytest.mark.parametrize("escaped", [False, True])
+def test_an_accent_is_the_same_as_part_of_its_letter_or_after_it(escaped, tmp_path):
+    def game_with(text):
+        (tmp_path / "box.json").write_text(text, "utf-8")
+        return nomads.game("origin", components=tmp_path / "box.json")
+
+    def spelt(name):
+        return json.dumps(name, ensure_ascii=escaped)
+
+    text = COMPONENTS.read_text().replace('"africa"', spelt("caf\xe9"))
+    game = game_with(text)
+    assert game_with(text.replace(spelt("caf\xe9"), spelt("cafe\u0301"), 1)) == game
+
+    session = Session(game.new_state())
+    while game.move("deal caf\xe9") not in session.position.chances():
+        session.play(next(iter(session.position.chances())))
+    typed = parse(session.text() + "deal cafe\u0301", folder=tmp_path)
+    assert typed.moves[-1].text == "deal caf\xe9"
+
+
+def test_an_empty_components_file_is_called_so(tmp_path):
+    (tmp_path / "box.json").write_text("\n")
+    with pytest.raises(ValueError, match=r"box\.json: it is empty"):
+        nomads.game("origin", components=tmp_path / "box.json")

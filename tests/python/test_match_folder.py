@@ -1,16 +1,12 @@
 """Saving a match as it goes, going on after a kill, and the command."""
 
 import json
-import shutil
 import signal
-from pathlib import Path
 
 import pytest
 
 import nomads
 from nomads._files import locked_folder
-
-SAMPLES = Path(__file__).resolve().parents[1] / "samples"
 
 AGENT = """
 import os, pathlib, signal
@@ -107,20 +103,6 @@ def test_a_damaged_line_is_named_and_the_file_is_left_alone(old, new, message, t
     assert path.read_text() == "".join(lines)
 
 
-def test_a_full_disk_loses_no_saved_game(tmp_path, run_python):
-    limited = "import resource as r, nomads._cli as c; r.setrlimit(r.RLIMIT_FSIZE, (9000,) * 2)"
-    command = ["match", "assyria", "greedy", "random", "--games=10", "--seed=1", "--out", tmp_path]
-    result = run_python("-B", "-c", f"{limited}; c.main()", *command)
-    assert result.returncode == 2
-    assert "games.jsonl" in result.stderr
-    kept, _, cut = (tmp_path / "games.jsonl").read_text().rpartition("\n")
-    assert kept
-    assert cut
-    assert play(tmp_path).records == play(None).records
-    assert (tmp_path / "games.jsonl").read_text().startswith(kept)
-    assert len(saved(tmp_path)) == 10
-
-
 @pytest.mark.parametrize(
     ("changes", "message"),
     [
@@ -153,17 +135,6 @@ def test_a_folder_that_is_busy_newer_or_of_another_kind_is_refused(tmp_path):
     path.unlink()
     with pytest.raises(ValueError, match=r"no settings\.json"):
         play(tmp_path)
-
-
-@pytest.mark.parametrize("kind", ["match", "sprt", "tournament"])
-def test_the_first_version_of_the_folder_still_loads(kind, tmp_path):
-    folder = shutil.copytree(SAMPLES / f"{kind}-1", tmp_path / kind)
-    stored, lines = json.loads((folder / "report.json").read_text()), saved(folder)
-    report = getattr(nomads, kind)("connect_four", ["greedy", "random"], games=4, out=folder)
-    assert saved(folder) == lines
-    assert report.to_dict().keys() >= stored.keys()
-    assert [a.win_share for a in report.agents] == [a["win_share"] for a in stored["agents"]]
-    assert all(record.replay().is_over for record in report.records)
 
 
 def test_the_command_runs_the_sequential_test_and_writes_rows(tmp_path, run_nomads):

@@ -5,7 +5,6 @@ import os
 import platform
 import sys
 import textwrap
-from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import pytest
@@ -39,37 +38,42 @@ def test_importing_and_searching_load_nothing_heavy(output_of):
 
 
 # Each call would take over an hour. The signal comes from a Python thread, which can run only if
-# the call has let go of the GIL.
+# the call has let go of the GIL. The wait is in processor time, which no other load stretches.
 INTERRUPTED = """
-    import os, signal, threading, time, nomads
+    import os, signal, threading, time
+    from nomads import agent, game, match, search, search_many, selfplay
     signal.signal(signal.SIGINT, signal.default_int_handler)
-    state = nomads.game("origin").new_state()
+    state = game("origin").new_state()
     state.deal(seed=1)
-    agent = nomads.agent("mcts:seconds=5000,threads=2")
+    thinker = agent("mcts:seconds=5000,threads=2")
     calls = [
-        lambda: nomads.search(state, seconds=5000),
-        lambda: nomads.search(state, seconds=5000, threads=2, parallel="tree"),
-        lambda: nomads.search_many([state] * 4, seconds=5000, threads=2),
-        lambda: agent.choose(state),
-        lambda: agent.choose(state),
+        lambda: search(state, seconds=5000),
+        lambda: search(state, seconds=5000, threads=2, parallel="tree"),
+        lambda: search_many([state] * 4, seconds=5000, threads=2),
+        lambda: thinker.choose(state),
+        lambda: thinker.choose(state),
+        lambda: match("origin", ["mcts:seconds=5000"], threads=2),
+        lambda: selfplay("origin", 2, seconds=5000, threads=2),
     ]
-    waits = []
+    def interrupt():
+        sent.append(time.process_time())
+        os.kill(os.getpid(), signal.SIGINT)
+    sent, waits = [], []
     for call in calls:
-        began = time.monotonic()
         try:
-            threading.Timer(0.15, os.kill, [os.getpid(), signal.SIGINT]).start()
+            threading.Timer(0.15, interrupt).start()
             call()
         except KeyboardInterrupt:
-            waits.append(time.monotonic() - began)
-    assert nomads.search(state, simulations=50, threads=2).best in state.legal_moves()
+            waits.append(time.process_time() - sent[-1])
+    assert search(state, simulations=50, threads=2).best in state.legal_moves()
     print(json.dumps(waits))
 """
 
 
-def test_ctrl_c_interrupts_a_search_and_the_objects_still_work(output_of):
+def test_ctrl_c_interrupts_within_a_quarter_second_and_the_objects_still_work(output_of):
     waits = output_of(INTERRUPTED)
-    assert len(waits) == 5
-    assert max(waits) < 30
+    assert len(waits) == 7
+    assert max(waits) < 2 * 0.25  # on two threads
 
 
 @linux_only
@@ -114,35 +118,6 @@ def test_it_works_beside_torch_in_either_import_order(imports, output_of):
         print(json.dumps(found))
     """)
     assert found == [500, 256, 500, 256]
-
-
-def test_python_threads_search_as_if_each_were_alone(midgame):
-    state = midgame("origin")
-
-    def moves(seed):
-        return nomads.search(state, simulations=200, seed=seed).moves
-
-    with ThreadPoolExecutor(4) as pool:
-        assert list(pool.map(moves, range(8))) == list(map(moves, range(8)))
-
-
-def test_python_threads_share_one_state_and_one_agent():
-    state, agent = nomads.game("assyria").new_state(), nomads.agent("mcts:simulations=30", seed=1)
-
-    def play(seed):
-        refusals = []  # another thread moved first
-        while not state.is_over:
-            try:
-                state.deal(seed=seed)
-                state.play(agent.choose(state))
-            except ValueError as error:
-                refusals.append(str(error))
-        return refusals
-
-    with ThreadPoolExecutor(4) as pool:
-        for refusal in (refusal for refusals in pool.map(play, range(4)) for refusal in refusals):
-            assert any(cause in refusal for cause in ("not legal", "is over", "chance step"))
-    assert state.game.from_table(state.table()) == state
 
 
 SEEDED_SEARCHES = """

@@ -4,7 +4,6 @@ import dataclasses
 import json
 import pickle
 
-import numpy as np
 import pytest
 
 import nomads
@@ -128,75 +127,3 @@ def test_many_searches_do_not_depend_on_the_threads():
     assert [str(result.best) for result in one[:2]] == ["1", "3"]
     assert one[2].moves != one[3].moves
     assert nomads.search_many([]) == []
-
-
-def constant(logit=0.0, value=0.5):
-    def evaluator(batch):
-        return np.full(batch.mask.shape, logit), np.full((len(batch.mask), 2), value)
-
-    return evaluator
-
-
-def test_an_evaluator_gets_leaves_from_many_searches_as_their_movers_see_them(midgame):
-    views = [state.view(state.player) for state in (midgame("origin", seed=s) for s in range(3))]
-    batches = []
-
-    def evaluator(batch):
-        batches.append(batch)
-        return constant()(batch)
-
-    results = nomads.search_many(views, simulations=8, evaluator=evaluator, seed=1)
-    np.testing.assert_array_equal(batches[0].features, [v.features() for v in views], strict=True)
-    np.testing.assert_array_equal(batches[0].mask, [v.mask() for v in views], strict=True)
-    for view, result in zip(views, results, strict=True):
-        assert result.simulations == 8
-        assert result.policy[view.mask()].sum() == pytest.approx(1)
-
-
-def test_an_evaluators_logits_guide_the_search_and_illegal_ones_are_ignored():
-    def evaluator(batch):
-        logits, values = constant()(batch)
-        logits[:, 5] = 5
-        return np.where(batch.mask, logits, np.nan), values
-
-    assert (
-        str(nomads.search(connect_four("111111"), simulations=30, evaluator=evaluator).best) == "6"
-    )
-
-
-def test_an_evaluators_values_start_from_the_mover():
-    def evaluator(batch):
-        return np.zeros(batch.mask.shape), np.eye(2)[1 - batch.player]  # seat 1 always wins
-
-    for columns, share in [("", 0), ("4", 1)]:
-        result = nomads.search(connect_four(columns), simulations=5, evaluator=evaluator)
-        assert result.moves[0].value == share
-
-
-def test_logits_that_rule_out_every_move_become_uniform():
-    result = nomads.search(connect_four(), simulations=70, evaluator=constant(logit=-np.inf))
-    np.testing.assert_allclose(result.policy, 1 / 7, atol=0.02)
-
-
-@pytest.mark.parametrize(
-    ("evaluator", "cause"),
-    [
-        (constant(logit=np.nan), "evaluator constant.* NaN"),
-        (constant(value=np.nan), "evaluator constant.* NaN"),
-        (constant(value=-1), "from 0 to 1"),
-        (lambda batch: None, r"must return \(logits, values\)"),
-        (lambda batch: (np.zeros(7), np.zeros(2)), r"shape \(7,\), not \(1, 7\)"),
-    ],
-)
-def test_a_bad_answer_names_the_evaluator_and_the_fault(evaluator, cause):
-    with pytest.raises(ValueError, match=cause):
-        nomads.search(connect_four(), evaluator=evaluator)
-
-
-def test_an_evaluators_exception_reaches_the_caller_with_its_traceback():
-    def broken(batch):
-        raise KeyError("layer")
-
-    with pytest.raises(KeyError, match="layer") as caught:
-        nomads.search_many([connect_four()] * 4, evaluator=broken, threads=2)
-    assert caught.traceback[-1].name == "broken"

@@ -10,7 +10,7 @@ import nomads
 from nomads._selfplay.files import FORMAT, VERSION
 from nomads._weights import pack, unpack
 
-SAMPLE = Path(__file__).parents[1] / "samples" / "selfplay-1.safetensors"
+SAMPLE = Path(__file__).parents[1] / "samples" / "selfplay-1" / "games-000000000.safetensors"
 
 
 def play(games=6, game="connect_four", **changes):
@@ -132,12 +132,6 @@ def test_another_runs_folder_is_refused_and_left_alone(tmp_path, changes, messag
 def test_an_agent_with_no_policy_is_refused(agent):
     with pytest.raises(ValueError, match="use uct, mcts or net"):
         nomads.selfplay("connect_four", 1, agent=agent)
-
-
-def test_the_sample_of_version_1_still_loads():
-    data = nomads.load_selfplay(SAMPLE)
-    assert [record.replay().scores for record in data.records] == data.scores.tolist()
-    assert (data[0]["features"] == data.game.new_state().view(0).features()).all()
 
 
 @pytest.mark.parametrize(

@@ -102,7 +102,8 @@ def test_the_plot_shows_names_as_they_are(tmp_path):
             return view.legal_moves()[0]
 
     report = nomads.tournament("connect_four", [Named(), "uct:simulations=300"], games=6, seed=1)
-    figure = report.plot(tmp_path / "ratings.png")
+    figure = report.plot()
+    figure.savefig(tmp_path / "ratings.png")
     labels = [label.get_text() for label in figure.axes[0].get_yticklabels()]
     assert labels == ["1. uct:simulations=300", f"2. {Named.spec}"]
     assert (tmp_path / "ratings.png").read_bytes().startswith(b"\x89PNG")

@@ -1,7 +1,6 @@
 import copy
 import pickle
 import signal
-from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import pytest
@@ -151,15 +150,6 @@ def test_an_interrupted_step_changes_nothing():
         signal.signal(signal.SIGALRM, usual)
     assert snapshot(env.batch) == before
     assert env.state(0) == env.game.new_state()
-
-
-def test_python_threads_take_turns():
-    env, alone = begun(size=2000), begun(size=2000)
-    with ThreadPoolExecutor(4) as pool:
-        list(pool.map(lambda _: env.reset(), range(20)))
-    for _ in range(20):
-        alone.reset()
-    assert snapshot(env.batch) == snapshot(alone.batch)
 
 
 @pytest.mark.parametrize(

@@ -1,0 +1,105 @@
+"""Public names and signatures are frozen: a line of public_surface.txt may be added, never changed.
+
+Run this file as a script to print the present surface.
+"""
+
+import dataclasses
+import inspect
+from pathlib import Path
+
+import typer
+
+import nomads
+from nomads import _cli
+from nomads._adapters.gymnasium import GymnasiumEnv
+from nomads._adapters.openspiel import OpenSpielGame, OpenSpielState
+from nomads._adapters.pettingzoo import PettingZooEnv
+from nomads._agent import settings_of
+from nomads._alphazero.agent import ModelAgent
+from nomads._alphazero.method import AlphaZero
+from nomads._evaluator import Leaves
+from nomads._matches.guests import AgentError
+from nomads._matches.report import Standing
+from nomads._matches.tournaments import Rating
+from nomads._review.report import Turn
+from nomads._training import CurvePoint
+from nomads._training.td import TemporalDifference
+from nomads._vector_env import Batch
+
+# Users are handed these, and never name them.
+RETURNED = [AgentError, Batch, CurvePoint, Leaves, ModelAgent, Rating, Standing, Turn]
+ADAPTERS = [GymnasiumEnv, OpenSpielGame, OpenSpielState, PettingZooEnv]
+
+
+def parameters_of(function):
+    kept = [p for p in inspect.signature(function).parameters.values() if p.name != "self"]
+    return inspect.Signature([p.replace(annotation=p.empty) for p in kept])
+
+
+def examples():
+    """An object of each class that sets its attributes when it is made."""
+    game, agents = nomads.game("connect_four"), ["random", "greedy"]
+    yield from (play(game, agents, 2) for play in (nomads.match, nomads.sprt, nomads.tournament))
+    yield nomads.selfplay(game, 1, simulations=2)
+    yield nomads.model_agent(Path(__file__).parents[1] / "samples" / "model-1.safetensors")
+
+
+def members_of(kind, example):
+    members = dict.fromkeys(vars(example) if example is not None else [])
+    for base in reversed(kind.__mro__):
+        if base.__module__.startswith("nomads"):
+            members |= dict.fromkeys(inspect.get_annotations(base)) | vars(base)
+    if dataclasses.is_dataclass(kind):
+        fields = [field.name for field in dataclasses.fields(kind)]
+        yield f"{kind.__name__}: {', '.join(fields)}"
+        members = {name: member for name, member in members.items() if name not in fields}
+    for name, member in members.items():
+        if not name.startswith("_"):
+            call = parameters_of(member) if inspect.isfunction(member) else ""
+            yield f"{kind.__name__}.{name}{call}"
+
+
+def python_surface():
+    exported = [getattr(nomads, name) for name in nomads.__all__]
+    made = {type(example): example for example in examples()}
+    for item in exported:
+        yield f"nomads.{item.__name__}{'' if inspect.isclass(item) else parameters_of(item)}"
+    for kind in [*filter(inspect.isclass, exported), *RETURNED, *ADAPTERS]:
+        yield from members_of(kind, made.get(kind))
+
+
+def settings_surface():
+    for name in ("assyria", "connect_four", "origin"):
+        yield from (f"game {name}: {key}" for key in nomads.game(name).options)
+    for name in ("uct", "mcts", "net"):
+        settings = settings_of(name, {"simulations": 1, "seconds": 1}).table()
+        yield from (f"agent {name}: {key}" for key in settings)
+    for name, method in {"td": TemporalDifference, "alphazero": AlphaZero}.items():
+        keywords = [
+            p for p in parameters_of(method).parameters.values() if p.kind == p.KEYWORD_ONLY
+        ]
+        yield from (f"method {name}: {keyword.name}" for keyword in keywords)
+
+
+def command_surface():
+    for name, command in typer.main.get_command(_cli._application([])).commands.items():
+        arguments = [p.name for p in command.params if p.param_type_name == "argument"]
+        yield " ".join(["nomads", name, *map(str.upper, arguments)])
+        for option in (p for p in command.params if p.param_type_name == "option"):
+            flags = " ".join(option.opts + option.secondary_opts)
+            yield f"nomads {name} {flags}{' VALUE' * (not option.is_flag)}"
+
+
+def surface():
+    return sorted([*python_surface(), *settings_surface(), *command_surface()])
+
+
+def test_the_public_surface_is_the_released_one():
+    released = set(Path(__file__).with_name("public_surface.txt").read_text().splitlines())
+    present = set(surface())
+    assert sorted(released - present) == [], "these were public, so programs rely on them"
+    assert sorted(present - released) == [], "make these private, or add them to the list"
+
+
+if __name__ == "__main__":
+    print(*surface(), sep="\n")
