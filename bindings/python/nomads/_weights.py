@@ -100,11 +100,11 @@ def load_network(path: PathLike, game: Game) -> _core.Network:
         version = (status.st_ino, status.st_mtime_ns, status.st_size)
     except OSError:
         version = None  # reading it will say why
-    return _load_network(path, game, version)
+    return _load_network(Path(path), game, version)
 
 
 @functools.lru_cache(maxsize=16)
-def _load_network(path: PathLike, game: Game, _version: object) -> _core.Network:
+def _load_network(path: Path, game: Game, _version: object) -> _core.Network:
     data = read_bytes(path, MAX_BYTES)
     try:
         tensors, header = unpack(data, FORMAT, VERSION)
