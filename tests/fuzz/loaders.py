@@ -20,6 +20,7 @@ with atheris.instrument_imports(include=["nomads"]):
     from nomads._examples import FOLDER as EXAMPLES
     from nomads._files import decode, parse_json
     from nomads._load import parse
+    from nomads._load.keys import HEADER_KEYS
     from nomads._session import Session
 
 GAME, COMPONENTS, REQUEST = b"g", b"c", b"r"  # the first byte of an input names its parser
@@ -44,10 +45,12 @@ ODD_TOKENS = [json.dumps(value).encode() for value in ODD_VALUES] + [
     text.encode()
     for text in ['"""', "'", "\r", "\u2028", "\u0663", "\u00b2", "1979-05-27", "[[a]]", "a.b = 1"]
 ]
+KEYS = [*HEADER_KEYS, "components", "options", "table", "moves", "tribes", "self", "name"]
 ODD_LINES = [
-    f"{key}{sign} 0\n".encode()
-    for key in ["components", "options", "table", "moves", "seat", "fingerprint", "self", "name"]
-    for sign in [":", " ="]
+    layout % (key.encode(), value)
+    for layout in [b"%s: %s\n", b"%s = %s\n", b'"%s": %s,\n']
+    for key in KEYS
+    for value in ODD_TOKENS
 ]
 
 

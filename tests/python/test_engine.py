@@ -80,6 +80,19 @@ def test_the_engine_goes_on_after_an_unreadable_line(line, message):
     assert message in refusal["error"]
 
 
+@pytest.mark.parametrize(
+    ("fields", "blamed"),
+    [
+        ({**WIN_IN_ONE, "seconds": 10**400}, "seconds"),
+        ({**WIN_IN_ONE, "agent": "net:weights=~no-such-user/file"}, "agent"),
+        ({"position": "game: origin\ncomponents: ~no-such-user/file"}, "position"),
+    ],
+)
+def test_the_engine_goes_on_after_a_huge_number_or_an_unknown_home(fields, blamed):
+    refusal, info = answers({"id": 1, **fields}, INFO)
+    assert (refusal["field"], info["id"]) == (blamed, "last")
+
+
 def test_a_long_search_reports_and_can_be_cancelled():
     command = [sys.executable, "-m", "nomads", "engine"]
     endless = {"game": "connect_four", "seconds": 60, "threads": 1, "report_every": 0.02}

@@ -7,12 +7,12 @@ import inspect
 import sys
 import threading
 from collections.abc import Mapping
-from pathlib import Path
 from typing import Any, Protocol, SupportsIndex
 
 from nomads import _core
 from nomads._alphazero import agent_of_spec, names_a_model
 from nomads._checks import native_text, printable, quoted, seed_of
+from nomads._files import typed_path
 from nomads._game import Game, Move
 from nomads._state import State, View, movers_view
 from nomads._weights import load_network, shipped_network
@@ -52,7 +52,7 @@ def entrant_of(settings: _core.Settings, game: Game) -> _core.Entrant:
             f"{printable(path)} holds a PyTorch model, and only native agents can play here. "
             "It plays in matches, and nomads.model_agent(FILE).search(view) gives its advice"
         )
-    network = load_network(Path(path).expanduser(), game) if path else shipped_network(game)
+    network = load_network(typed_path(path), game) if path else shipped_network(game)
     return _core.Entrant(settings, network)
 
 

@@ -49,6 +49,11 @@ class MissingFileError(FileNotFoundError, ValueError):
     """Bad input like any other, and also what Python callers expect of a missing file."""
 
 
+def typed_path(path: PathLike) -> Path:
+    """As in a shell, `~name` is that user's home, and stays as it is if there is no such user."""
+    return Path(os.path.expanduser(path))  # noqa: PTH111  (Path.expanduser raises)
+
+
 def read_bytes(path: PathLike, limit: int) -> bytes:
     """At most `limit` bytes, or an error that names the file."""
     name = printable(os.fspath(path))

@@ -6,12 +6,12 @@ import json
 import os
 import re
 from collections.abc import Mapping
-from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import safetensors
 
 from nomads._checks import quoted
+from nomads._files import typed_path
 
 if TYPE_CHECKING:
     import torch
@@ -54,7 +54,7 @@ def names_a_model(spec: str, overrides: Mapping[str, Any]) -> bool:
     if spec.partition(":")[0].strip().lower() != "net":
         return False
     try:
-        path = Path(dict(_settings_in(spec, overrides))["weights"]).expanduser()
+        path = typed_path(dict(_settings_in(spec, overrides))["weights"])
         if not path.is_file():
             return False
         with safetensors.safe_open(os.fspath(path), "numpy") as file:

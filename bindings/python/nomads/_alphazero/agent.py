@@ -5,7 +5,6 @@ from __future__ import annotations
 import os
 import threading
 from collections.abc import Mapping
-from pathlib import Path
 from typing import Any
 
 from nomads import _core
@@ -20,7 +19,7 @@ from nomads._alphazero.models import (
 )
 from nomads._checks import seed_of
 from nomads._evaluator import BatchedSearch
-from nomads._files import PathLike
+from nomads._files import PathLike, typed_path
 from nomads._game import Game, Move
 from nomads._result import SearchResult, result_of
 from nomads._state import State, View, movers_view
@@ -40,7 +39,7 @@ class ModelAgent:
     ) -> None:
         self._file: ModelFile | None = None
         if isinstance(source, str | os.PathLike):
-            self._file = ModelFile(Path(source).expanduser())
+            self._file = ModelFile(typed_path(source))
             self._file.require_model(template)
             self._model = None if template is None else require_module(template)
         elif template is not None:

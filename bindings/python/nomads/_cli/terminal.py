@@ -12,7 +12,7 @@ from nomads import _core
 from nomads._advice import Adviser
 from nomads._checks import printable
 from nomads._cli.advice import advice_lines, say, think, wrapped_moves
-from nomads._files import MAX_TEXT_BYTES, check_size, plain, write_atomically
+from nomads._files import MAX_TEXT_BYTES, check_size, plain, typed_path, write_atomically
 from nomads._game import Game, Move
 from nomads._host import Host, Step
 from nomads._pictures import text_board
@@ -182,7 +182,7 @@ class Terminal:
         self._go_on(new_turn=True)
 
     def _save_command(self, name: str) -> None:
-        path = Path(name.strip("\"'")).expanduser() if name else self._file
+        path = typed_path(name.strip("\"'")) if name else self._file
         if path is None:
             raise ValueError("say where, as in: save game.txt")
         self._save(path)

@@ -5,6 +5,7 @@ from typing import Any, NoReturn
 
 from nomads import _position_file, _record
 from nomads._checks import quoted, whole_number
+from nomads._files import typed_path
 from nomads._game import Game, game
 from nomads._load.document import Document
 from nomads._load.keys import (
@@ -112,7 +113,7 @@ def _game_of(document: Document, folder: Path | None) -> Game:
                 "components: no file can be read from here, so give them in full, not as a path",
                 document.lines.get("components"),
             )
-        options["components"] = folder / Path(path).expanduser()
+        options["components"] = folder / typed_path(path)
     with document.blame("components"):
         return game(name, players, **options)
 

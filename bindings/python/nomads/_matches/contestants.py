@@ -7,13 +7,12 @@ import hashlib
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
-from pathlib import Path
 from typing import Any
 
 from nomads import _core, _weights
 from nomads._agent import Agent, Chooser, entrant_of, is_python_spec, python_agent, settings_of
 from nomads._checks import printable, quoted
-from nomads._files import read_bytes
+from nomads._files import read_bytes, typed_path
 from nomads._game import Game
 
 Agents = Iterable[str | Chooser]
@@ -47,7 +46,7 @@ class NativeContestant:
         self._network_file = digest = None
         if settings.spec().startswith("net"):
             shipped = _weights.SHIPPED / f"{game.name}-{game.players}.safetensors"
-            path = Path(table.get("weights", shipped)).expanduser()
+            path = typed_path(table.get("weights", shipped))
             self._network_file = read_bytes(path, _weights.MAX_BYTES)
             digest = hashlib.sha256(self._network_file).hexdigest()
         self.threads: int = table.get("threads", 1)
