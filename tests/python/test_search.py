@@ -45,6 +45,7 @@ def test_the_stats_describe_the_search():
     stats = result.stats
     assert result.simulations == 1000
     assert min(stats.seconds, stats.nodes, stats.depth, stats.bytes) > 0
+    assert dict(stats)["nodes"] == stats.nodes
     assert stats.steps >= 7 * result.simulations
     assert stats.instruction_set in ("x86-64-v3", "x86-64", "generic")
 

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from dataclasses import asdict, dataclass, field
+from collections.abc import Iterator, Mapping
+from dataclasses import asdict, dataclass, field, fields
 from typing import Any
 
 import numpy as np
@@ -31,7 +32,9 @@ class MoveResult:
 
 
 @dataclass(frozen=True, slots=True)
-class SearchStats:
+class SearchStats(Mapping[str, Any]):
+    """Its fields can be read as attributes, or as a dict's items."""
+
     seconds: float
     steps: int
     """Moves played in descents, playouts and looks ahead."""
@@ -44,6 +47,12 @@ class SearchStats:
 
     def __getitem__(self, name: str) -> Any:
         return asdict(self)[name]
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(asdict(self))
+
+    def __len__(self) -> int:
+        return len(fields(self))
 
 
 @dataclass(frozen=True, slots=True)
