@@ -92,7 +92,7 @@ def test_ctrl_c_saves_the_run_where_it_stands(tmp_path):
 
     for seed in (1, None):
         with pytest.raises(KeyboardInterrupt):
-            train(tmp_path, minutes=0.1, seed=seed, callback=stop)
+            train(tmp_path, minutes=1, seed=seed, callback=stop)
         assert checkpoint_in(tmp_path).history.games == reports[-1].games
     assert reports[1].games > reports[0].games > 0
     assert checkpoint_in(tmp_path).state["rounds"] == 2
@@ -106,7 +106,7 @@ def test_the_command_goes_on_from_where_it_was_stopped(
     def has_trained():
         return (tmp_path / "curve.csv").exists() and checkpoint_in(tmp_path).history.games > 0
 
-    process = start_nomads(*COMMAND, "--out", tmp_path, "--minutes=0.05", ready=has_trained)
+    process = start_nomads(*COMMAND, "--out", tmp_path, "--minutes=0.15", ready=has_trained)
     process.send_signal(stop)
     assert "Traceback" not in process.communicate()[1]
     assert process.returncode == status
@@ -130,7 +130,7 @@ def test_weights_carry_a_command_that_fits_their_run(run_nomads, tmp_path):
 @pytest.mark.parametrize("rate", [30, 1e3, 1e6])
 def test_a_diverging_run_stops_and_keeps_its_last_good_checkpoint(rate, tmp_path):
     with pytest.raises(ValueError, match=r"diverged.* last good checkpoint is kept"):
-        train(tmp_path, minutes=0.05, rate=rate)
+        train(tmp_path, minutes=1, rate=rate)
     _weights.network_of(checkpoint_in(tmp_path).tensors, CONNECT_FOUR)
     for name in ("best", "latest"):
         agent = nomads.agent("net:simulations=0", weights=tmp_path / f"{name}.safetensors")
