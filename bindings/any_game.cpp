@@ -6,9 +6,14 @@
 namespace nomads {
 namespace {
 
+struct Entry {
+    About about;
+    GameMaker make;
+};
+
 struct Registry {
     std::mutex mutex;
-    std::map<std::string, std::pair<About, GameMaker>> games;
+    std::map<std::string, Entry> games;
 };
 
 Registry& registry() {
@@ -22,7 +27,8 @@ void add_game(const About& about, GameMaker make) {
     const std::scoped_lock lock(registry().mutex);
     require(about.min_players >= 2 && about.max_players <= MaxSeats, "a game is for 2 to ",
             MaxSeats, " players");
-    require(registry().games.try_emplace(std::string(about.name), about, std::move(make)).second,
+    Entry entry = {about, std::move(make)};
+    require(registry().games.try_emplace(std::string(about.name), std::move(entry)).second,
             "there is already a game named ", about.name);
 }
 
@@ -30,7 +36,7 @@ std::vector<About> registered_games() {
     const std::scoped_lock lock(registry().mutex);
     std::vector<About> games;
     games.reserve(registry().games.size());
-    for (const auto& [name, entry] : registry().games) games.push_back(entry.first);
+    for (const auto& [name, entry] : registry().games) games.push_back(entry.about);
     return games;
 }
 

@@ -28,11 +28,15 @@ std::string test_name(const testing::TestParamInfo<std::string>& test) {
     return name;
 }
 
+// A value is a mean that includes exploration, so each of two separate trees needs the full budget.
+std::string with_budget(const std::string& spec, int simulations) {
+    const int trees = spec.find("parallel=root") == std::string::npos ? 1 : 2;
+    return concat(spec, ",simulations=", trees * simulations);
+}
+
 class Solving : public testing::TestWithParam<std::string> {
   protected:
-    static std::string spec(int simulations) {
-        return concat(GetParam(), ",simulations=", simulations);
-    }
+    static std::string spec(int simulations) { return with_budget(GetParam(), simulations); }
 
     static void expect_solved(const TreeGame& game, Word seed = 1) {
         const TreeGame::State root = game.start();
@@ -154,7 +158,7 @@ class HiddenCards : public testing::TestWithParam<std::string> {
 
     Result search(std::string_view hidden) const {
         return searched(game, deals[0],
-                        concat("mcts:simulations=20000,c=1,", GetParam(), ",hidden=", hidden));
+                        with_budget(concat("mcts:c=1,", GetParam(), ",hidden=", hidden), 20'000));
     }
 
     void expect_solved(const Result& result, int best, bool clairvoyant) const {
