@@ -1,0 +1,72 @@
+"""Whether `net` wins as often as its `.value` says, in its own two-player games."""
+
+import argparse
+import random
+from pathlib import Path
+
+import numpy as np
+from matplotlib.figure import Figure
+from numpy.typing import NDArray
+
+import nomads
+
+POSITIONS_PER_GAME = 4
+PLAYER = "net:simulations=50"
+
+
+def forecasts(name: str, games: int) -> NDArray[np.float64]:
+    """Rows of a value at the default budget, and the mover's share of the win in the end."""
+    rng, rows = random.Random(1), []
+    # One game of each deal, since the other would be much the same.
+    for number in range(games):
+        record = nomads.match(name, [PLAYER], 1, seed=number, threads=1).records[0]
+        state, choices = record.game.new_state(), []
+        for move in record.moves:
+            if len(state.legal_moves()) > 1:
+                choices.append(state.copy())
+            state.play(move)
+        for choice in rng.sample(choices, POSITIONS_PER_GAME):
+            result = nomads.search(choice, agent="net", seed=number)
+            rows.append((result.moves[0].value, state.returns[result.view.seat]))
+    return np.array(rows)
+
+
+def reliability(rows: NDArray[np.float64]) -> NDArray[np.float64]:
+    """For each tenth: the mean value, the share won, its 95% margin over games, and the count."""
+    values, won = rows.T
+    games, tenths, table = np.arange(len(rows)) // POSITIONS_PER_GAME, np.rint(10 * values), []
+    for tenth in np.unique(tenths):
+        chosen = tenths == tenth
+        share, count = won[chosen].mean(), chosen.sum()
+        residuals = np.bincount(games[chosen], won[chosen] - share)
+        table.append(
+            (values[chosen].mean(), share, 1.96 * np.linalg.norm(residuals) / count, count)
+        )
+    return np.array(table)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--games", type=int, default=1000)
+    parser.add_argument("--plot", type=Path, default=Path("calibration.svg"))
+    parser.add_argument("--quick", action="store_true", help="a size that takes a few seconds")
+    asked = parser.parse_args()
+    games = 5 if asked.quick else asked.games
+
+    figure = Figure(figsize=(5, 4.6), layout="constrained")
+    axes = figure.subplots()
+    axes.plot([0, 1], [0, 1], ":", color="grey", label="perfect")
+    for name, marker in {"assyria": "o", "origin": "s"}.items():
+        table = reliability(forecasts(name, games))
+        print(f"{name}, {games} games\n  value     won  positions")
+        for value, share, margin, count in table:
+            print(f"{value:7.1%} {share:7.1%} {count:10.0f}   ± {margin:.1%}")
+        axes.errorbar(*table.T[:3], marker=marker, capsize=2, linewidth=1, label=name)
+    axes.set(xlabel="value of the best move", ylabel="share of the win, with its 95% interval")
+    axes.set_title(f"net, in {games:,} two-player games of each")
+    axes.legend()
+    figure.savefig(asked.plot)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,75 @@
+"""The matches behind the strength figures and the choice of defaults."""
+
+import argparse
+from dataclasses import dataclass
+
+import nomads
+
+TIMED = "seconds=0.02"
+
+
+@dataclass(frozen=True)
+class Pairing:
+    game: str
+    players: int
+    first: str
+    others: str
+    games: int
+
+
+def in_both_games(first: str, others: str, games: int) -> list[Pairing]:
+    return [Pairing(game, 2, first, others, games) for game in ("assyria", "origin")]
+
+
+SUITES = {
+    "budget": [
+        Pairing("assyria", 2, "mcts:simulations=1000", "mcts:simulations=100", 200),
+        Pairing("origin", 2, "mcts:simulations=1000", "greedy", 200),
+        *in_both_games("net:simulations=1000", "net:simulations=0", 100),
+    ],
+    "net": [
+        *in_both_games(f"net:{TIMED}", f"mcts:{TIMED}", 50),
+        Pairing("assyria", 4, f"net:{TIMED}", f"mcts:{TIMED}", 24),
+    ],
+    "seats": [
+        Pairing(game, players, "net:simulations=0", "mcts:simulations=1000", 24)
+        for game in ("assyria", "origin")
+        for players in (3, 4)
+    ],
+    "mcts": in_both_games(f"mcts:{TIMED}", f"uct:{TIMED}", 60),
+    "hidden": [
+        Pairing("origin", 2, f"mcts:seconds=0.005,hidden={hidden}", "mcts:seconds=0.005", 200)
+        for hidden in ("mo", "pimc")
+    ],
+    "threads": [Pairing("assyria", 2, "mcts:seconds=0.005,threads=2", "mcts:seconds=0.005", 200)],
+}
+
+
+def play(pairing: Pairing, games: int, workers: int | None) -> str:
+    game = nomads.game(pairing.game, pairing.players)
+    report = nomads.match(game, [pairing.first, pairing.others], games, seed=1, threads=workers)
+    low, high = report.interval
+    return (
+        f"{game.name}, {game.players} | {pairing.first} | {pairing.others} | "
+        f"{report.win_share:.1%} of {games} ({low:.1%} to {high:.1%}), lead {report.lead:+.1f}"
+    )
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("suites", nargs="*", help=f"any of {', '.join(SUITES)}; all by default")
+    parser.add_argument("--times", type=int, default=1, help="multiplies the games")
+    parser.add_argument("--workers", type=int, help="games at once; by default, all that fit")
+    parser.add_argument("--quick", action="store_true", help="one game of each suite")
+    asked = parser.parse_args()
+    if unknown := set(asked.suites) - set(SUITES):
+        parser.error(f"there is no suite {min(unknown)}")
+    print("game, players | first agent | the others | its share of the win (95% interval)")
+    for name in asked.suites or SUITES:
+        for pairing in SUITES[name][:1] if asked.quick else SUITES[name]:
+            games = 1 if asked.quick else asked.times * pairing.games
+            print(play(pairing, games, asked.workers), flush=True)
+
+
+if __name__ == "__main__":
+    main()
