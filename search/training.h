@@ -13,8 +13,8 @@ namespace nomads {
 struct Recipe {
     float lambda = 0.85F;
     float exploration = 0.025F;  // the share of moves made at random
-    float other_views = 0.25F;  // how often a seat other than the mover is trained too
-    int pool = 4000;            // positions that are shuffled together, and each used once
+    float other_views = 0.25F;   // how often a seat other than the mover is trained too
+    int pool = 4000;             // positions that are shuffled together, and each used once
 };
 
 struct TrainingProgress {
