@@ -25,6 +25,8 @@ struct Lesson {
     Outcome target;
 };
 
+class Whitening;
+
 class Network {
   public:
     static constexpr int Block = 64;  // the width is a multiple of this
@@ -43,6 +45,11 @@ class Network {
     struct Loss {
         double lead = 0;  // squared, in points
         double win = 0;   // cross-entropy
+
+        void operator+=(const Loss& other) {
+            lead += other.lead;
+            win += other.win;
+        }
     };
 
     // Features are read as their difference from `baseline`, the commonest value of each bit. That
@@ -79,8 +86,9 @@ class Network {
     // In floats and from nothing, as learning sees it.
     Outcome predict_exactly(const Features& features, const PerSeat<float>& lead_now) const;
 
-    // One step of gradient descent. Returns the loss before it.
-    Loss learn(const Lesson& lesson, float rate);
+    // A step of gradient descent for each lesson, in a random order. Returns the sum of the losses
+    // before the steps. Directions of the features with more than `most_variance` are whitened.
+    Loss learn(std::span<const Lesson> lessons, float rate, Rng& rng, float most_variance = 2.5F);
 
     // Adds `share` of what `learner` has changed since it was a copy of `origin`.
     void absorb(const Network& learner, const Network& origin, float share);
@@ -97,6 +105,7 @@ class Network {
 
     float* data() const { return reinterpret_cast<float*>(memory_.data()); }
     Layers layers() const;
+    Loss descend(const Lesson& lesson, float rate, Whitening& whitening);
     std::int16_t* integers() const { return reinterpret_cast<std::int16_t*>(integers_.data()); }
     template <class Sum>
     Pass forward(const Sum* sums, float scale) const;

@@ -1,7 +1,8 @@
 // The network in floats: gradient descent, and pooling what threads have learned.
 #include <cmath>
+#include <numeric>
 
-#include "search/network_layers.h"
+#include "search/whitening.h"
 
 namespace nomads {
 namespace {
@@ -30,11 +31,33 @@ Outcome Network::predict_exactly(const Features& features, const PerSeat<float>&
     return outcome_of(forward(sums.data(), 1), lead_now, true);
 }
 
-Network::Loss Network::learn(const Lesson& lesson, float rate) {
+Network::Loss Network::learn(std::span<const Lesson> lessons, float rate, Rng& rng,
+                             float most_variance) {
+    if (lessons.empty()) return {};
+    Whitening whitening(*this, lessons, most_variance, rng);
+    std::vector<int> order(lessons.size());
+    std::iota(order.begin(), order.end(), 0);
+    rng.shuffle(std::span(order));
+    Loss loss;
+    for (std::size_t i = 0; i < order.size(); ++i) {
+        const Lesson& next = lessons[order[std::min(i + 1, order.size() - 1)]];
+        for (std::size_t word = 0; word < baseline_.size(); word += 8)
+            __builtin_prefetch(&next.features[word]);
+        __builtin_prefetch(&next.target);
+        loss += descend(lessons[order[i]], rate, whitening);
+    }
+    whitening.fold_into(layers().rows);
+    return loss;
+}
+
+Network::Loss Network::descend(const Lesson& lesson, float rate, Whitening& whitening) {
     const Layers at = layers();
     const Changes changes(baseline_.data(), lesson.features.data(),
                           static_cast<int>(baseline_.size()));
-    const ExactSums sums = exact_sums(at.rows, at.bias, width_, changes, lesson.features);
+    const Whitening::Scores scores = whitening.scores_of(changes, lesson.features);
+    ExactSums sums = exact_sums(at.rows, at.bias, width_, changes, lesson.features);
+    for (int start = 0; start < width_; start += Block)
+        sums.segment<Block>(start) += whitening.correction(start, scores);
     const Pass pass = forward(sums.data(), 1);
     const Outcome guess = outcome_of(pass, lesson.lead_now, true);
 
@@ -65,6 +88,7 @@ Network::Loss Network::learn(const Lesson& lesson, float rate) {
             step[unit] = -rate * at.dense_row(start + unit).dot(dense_error);
             at.dense_row(start + unit) += sums[start + unit] * dense_step;
         }
+        whitening.damp(start, scores, step);
         VectorAt<Block>(at.bias + start) += step;
         for (const std::size_t feature : changes)
             VectorAt<Block>(at.rows + feature * width_ + start) +=

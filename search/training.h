@@ -3,7 +3,6 @@
 #pragma once
 
 #include <deque>
-#include <numeric>
 
 #include "core/workers.h"
 #include "search/judge.h"
@@ -14,7 +13,7 @@ struct Recipe {
     float lambda = 0.85F;
     float exploration = 0.025F;  // the share of moves made at random
     float other_views = 0.25F;   // how often a seat other than the mover is trained too
-    int pool = 4000;             // positions that are shuffled together, and each used once
+    int pool = 8000;             // positions that are shuffled together, and each used once
 };
 
 struct TrainingProgress {
@@ -25,8 +24,7 @@ struct TrainingProgress {
     void operator+=(const TrainingProgress& other) {
         games += other.games;
         positions += other.positions;
-        loss.lead += other.loss.lead;
-        loss.win += other.loss.win;
+        loss += other.loss;
     }
 };
 
@@ -75,16 +73,7 @@ class alignas(64) Learner {
             monitor.check();
             play_game();
         }
-        std::vector<int> order(pool_.size());
-        std::iota(order.begin(), order.end(), 0);
-        rng_.shuffle(std::span(order));
-        for (std::size_t i = 0; i < order.size(); ++i) {
-            const Lesson& next = pool_[order[std::min(i + 1, order.size() - 1)]];
-            for (int word = 0; word < game_.feature_words(); word += 8)
-                __builtin_prefetch(&next.features[word]);
-            __builtin_prefetch(&next.target);
-            progress += {0, 1, network.learn(pool_[order[i]], rate)};
-        }
+        progress += {0, std::ssize(pool_), network.learn(pool_, rate, rng_)};
         return progress;
     }
 

@@ -49,7 +49,8 @@ TEST(Network, GradientsAgreeWithFiniteDifferences) {
     const Outcome unnudged = network.predict_exactly(lesson.features, lesson.lead_now);
     const double loss = loss_of(network, lesson, unnudged);
     Network taught = network;
-    taught.learn(lesson, 1);
+    Rng rng(1);
+    taught.learn({&lesson, 1}, 1, rng, std::numeric_limits<float>::infinity());
 
     const std::size_t first_layer = (64 * Baseline.size() + 1) * Width;
     int moved = 0;
@@ -73,6 +74,29 @@ TEST(Network, GradientsAgreeWithFiniteDifferences) {
     }
     EXPECT_GT(moved, 500);
     EXPECT_LT(kinks, moved / 10);
+}
+
+// One lesson has one direction, whose variance is the number of its features and the bias.
+TEST(Network, WhiteningShortensAStepAlongAWideDirection) {
+    const Lesson lesson = {.features = {Baseline[0] ^ first(15), Baseline[1]},
+                           .lead_now = {},
+                           .target = {.win = {1, 0}, .lead = {10, -10}}};
+    const Network start = Network::random(2, Width, Baseline, 1);
+    const auto taught = [&](float most_variance) {
+        Network network = start;
+        Rng rng(1);
+        network.learn({&lesson, 1}, 1, rng, most_variance);
+        return network;
+    };
+    const Network plain = taught(16.5F);
+    const Network whitened = taught(4);
+    float longest = 0;
+    for (std::size_t i = 0; i < (64 * Baseline.size() + 1) * Width; ++i) {
+        const float step = plain.parameters()[i] - start.parameters()[i];
+        ASSERT_NEAR(whitened.parameters()[i] - start.parameters()[i], step / 4, 1e-4);
+        longest = std::max(longest, step);
+    }
+    EXPECT_GT(longest, 0.01);
 }
 
 TEST(Network, TheIncrementalFirstLayerAgreesWithAFullOne) {

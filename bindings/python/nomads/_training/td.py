@@ -12,7 +12,7 @@ from nomads._game import Game
 from nomads._training.method import DivergedError, Step, Tensors, Yardstick
 from nomads._weights import network_of, tensors_of, weights_file
 
-_POOL = 4000
+_POOL = 8000
 _WARM_UP_ROUNDS = 5
 
 
@@ -26,7 +26,7 @@ class TemporalDifference:
         threads: int,
         *,
         width: int = 128,
-        rate: float = 0.03,
+        rate: float = 0.035,
         decay: float = 0.85,
         exploration: float = 0.025,
     ) -> None:
