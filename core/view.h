@@ -58,6 +58,15 @@ Move observed(const G& game, const typename G::State& state, Move move, Seat sea
         return move;
 }
 
+// Of a move that is possible with some hand: is it legal with this one?
+template <Game G>
+bool allows(const G& game, const typename G::State& state, Move move) {
+    if constexpr (HiddenGame<G>)
+        return game.allows(state, move);
+    else
+        return true;
+}
+
 template <Game G>
 void features_of(const G& game, const typename G::State& state, Seat seat, std::span<Word> words) {
     if constexpr (HiddenGame<G>)

@@ -42,6 +42,7 @@ struct Edge {
     std::int32_t absences;  // visits to the node in worlds where this move was not legal
     float prior;
     Move move;
+    std::uint16_t sequel = 0;  // see always_leads_to()
 };
 
 // In memory: this header, the edges' means, their bonuses, and the edges. Every selection rule

@@ -115,7 +115,17 @@ class Selector {
         const auto rewards = static_cast<float>(add_to(edge.rewards, fixed(reward), shared_));
         const float share = 1 / static_cast<float>(peek(edge.visits) + static_cast<int>(primed_));
         poke(node.means()[index], rewards * (share / RewardUnit));
-        poke(node.bonuses()[index], puct_ ? edge.prior * share : std::sqrt(share));
+        poke(node.bonuses()[index], bonus(edge, share));
+    }
+
+    // In place of add_reward: moves the mean by `weight` of the way to the reward, and returns it.
+    float revise(Node& node, int index, float reward, float weight) const {
+        Edge& edge = node.edges()[index];
+        const float old = peek(node.means()[index]);
+        const float mean = old + weight * (reward - old);
+        poke(node.means()[index], mean);
+        poke(node.bonuses()[index], bonus(edge, 1 / static_cast<float>(peek(edge.visits) + 1)));
+        return mean;
     }
 
   private:
@@ -123,6 +133,10 @@ class Selector {
 
     static std::int64_t fixed(float reward) {
         return static_cast<std::int64_t>(reward * RewardUnit);
+    }
+
+    float bonus(const Edge& edge, float per_visit) const {
+        return puct_ ? edge.prior * per_visit : std::sqrt(per_visit);
     }
 
     float urgency(int visits) const {

@@ -5,6 +5,7 @@
 
 #include "core/error.h"
 #include "core/view.h"
+#include "search/minimax.h"
 #include "search/root.h"
 #include "search/tree.h"
 
@@ -26,10 +27,6 @@ struct Question {
 template <Game G>
 struct Leaf {
     static constexpr int MaxDepth = 128;
-    struct Step {
-        Node* node;
-        int edge;
-    };
 
     typename G::State state;
     Seat mover;  // or Over
@@ -37,6 +34,8 @@ struct Leaf {
     Key trail;  // the moves that led here, when positions are not merged
     Key key;
     bool veiled;
+    int draws;          // chance steps so far
+    Word luck;          // under minimax, the seed of the next ones
     MoveList<G> moves;  // the edges that a node here would have
     FixedList<Step, MaxDepth> path;
 };
@@ -65,11 +64,13 @@ class alignas(64) Walker {
           rewarder_(settings.reward, G::Info.lead_scale),
           arrivals_(settings.kind == Kind::Uct ? TextbookArrivals : PatientArrivals),
           shared_(shared),
+          minimax_(settings.kind == Kind::Net),
           overlapping_(shared || settings.kind == Kind::Evaluator) {}
 
     void start(Word seed, int quota, bool tree_was_cleared) {
         if (tree_was_cleared) cursor_ = {};
         rng = Rng(seed);
+        luck_ = scramble(seed);
         quota_ = quota;
         begun_ = descents_ = depth = 0;
         steps = 0;
@@ -102,9 +103,7 @@ class alignas(64) Walker {
             settings_.selection == Selection::Gumbel ? halving_choice() : select(*node, leaf);
         while (true) {
             selector_.count_visit(*node, index);
-            if (overlapping_) selector_.add_reward(*node, index, 0);
-            leaf.path.push_back({node, index});
-            node = follow_edge(node->edges()[index], leaf);
+            node = minimax_ ? take_for_minimax(*node, index, leaf) : take(*node, index, leaf);
             if (node == nullptr) return;
             if (leaf.path.full()) {
                 settle(leaf, rng);
@@ -138,11 +137,14 @@ class alignas(64) Walker {
         if (leaf.path.empty()) return;
         PerSeat<float> rewards;
         for (Seat seat = 0; seat < MaxSeats; ++seat) rewards[seat] = rewarder_(outcome, seat);
-        for (const auto [node, edge] : leaf.path)
-            selector_.add_reward(*node, edge, rewards[node->mover]);
+        if (minimax_)
+            back_up_minimax(selector_, leaf.path, std::span(rewards).first(game_.players()));
+        else
+            for (const Step& step : leaf.path)
+                selector_.add_reward(*step.node, step.edge, rewards[step.node->mover]);
 
-        const auto [root, edge] = leaf.path[0];
-        tallies[question_.rank[root->edges()[edge].move.id]].add(outcome, root->mover);
+        Node& root = *leaf.path[0].node;
+        tallies[question_.rank[root.edges()[leaf.path[0].edge].move.id]].add(outcome, root.mover);
         depth = std::max(depth, leaf.path.size());
     }
 
@@ -173,6 +175,8 @@ class alignas(64) Walker {
         leaf.mover = seat_of(question_.view);
         leaf.world = world;
         leaf.trail = 0;
+        leaf.draws = 0;
+        leaf.luck = luck_;
         leaf.path.clear();
     }
 
@@ -194,8 +198,7 @@ class alignas(64) Walker {
             game_.legal_moves(leaf.state, leaf.moves);
         else if constexpr (HiddenGame<G>)
             game_.possible_moves(leaf.state, leaf.moves);
-        if (leaf.moves.size() > 1 || leaf.path.empty())
-            leaf.key = key_of(leaf.state, leaf.mover, leaf.world, leaf.trail);
+        if (leaf.moves.size() > 1) find_key(leaf);
     }
 
     Rng rng{0};
@@ -214,6 +217,10 @@ class alignas(64) Walker {
         }
     }
 
+    void find_key(Leaf<G>& leaf) const {
+        leaf.key = key_of(leaf.state, leaf.mover, leaf.world, leaf.trail);
+    }
+
     int next_world() {
         const int worlds = question_.world_count();
         if (worlds == 1) return 0;
@@ -225,15 +232,17 @@ class alignas(64) Walker {
 
     Node* reach_root(Leaf<G>& leaf) {
         describe(leaf);
+        find_key(leaf);  // a root may have one move
         return settings_.uses_playouts() ? expand_blindly(leaf) : nullptr;
     }
 
     int select(Node& node, const Leaf<G>& leaf) const {
-        if constexpr (HiddenGame<G>)
-            if (node.veiled)
-                return selector_.select_available(
-                    node, [&](Move move) { return game_.allows(leaf.state, move); });
-        return selector_.select(node);
+        if (!HiddenGame<G> || !node.veiled) return selector_.select(node);
+        return selector_.select_available(node, legality(node, leaf));
+    }
+
+    auto legality(const Node& node, const Leaf<G>& leaf) const {
+        return [&](Move move) { return !node.veiled || allows(game_, leaf.state, move); };
     }
 
     // Primed nodes keep their moves in order, so a rank is also an edge index.
@@ -244,13 +253,38 @@ class alignas(64) Walker {
         return halving_.next(moves);
     }
 
+    Node* take(Node& node, int index, Leaf<G>& leaf) {
+        if (overlapping_) selector_.add_reward(node, index, 0);
+        leaf.path.push_back({&node, index, 0, Doubt::None});
+        return follow_edge(node.edges()[index], leaf, rng);
+    }
+
+    // The nth visits to a node's edges meet the same draws, so luck blurs their differences less.
+    [[gnu::noinline]] Node* take_for_minimax(Node& node, int index, Leaf<G>& leaf) {
+        if (overlapping_) selector_.revise(node, index, 0, 0);
+        Edge& edge = node.edges()[index];
+        Step step = {&node, index, best_other_mean(node, index, legality(node, leaf)), Doubt::None};
+        Rng chance(mix(leaf.luck, peek(edge.visits)));
+        const int draws = leaf.draws;
+        Node* next = follow_edge(edge, leaf, chance);
+        if (leaf.draws > draws) {
+            step.doubt = Doubt::Draws;
+            leaf.luck = chance.next();
+        } else if (HiddenGame<G> && question_.worlds.empty() &&
+                   (leaf.mover != seat_of(question_.view) || !always_leads_to(edge, leaf.key))) {
+            step.doubt = Doubt::HiddenCards;
+        }
+        leaf.path.push_back(step);
+        return next;
+    }
+
     // Plays the edge's move, and returns the next node. Null means that this is the leaf.
-    Node* follow_edge(Edge& edge, Leaf<G>& leaf) {
+    Node* follow_edge(Edge& edge, Leaf<G>& leaf, Rng& chance) {
         step(leaf, edge.move);
         ++steps;
         if (Node* child = std::atomic_ref(edge.child).load(std::memory_order_acquire)) return child;
 
-        const int skipped = settle(leaf, rng);
+        const int skipped = settle(leaf, chance);
         steps += skipped;
         Tree::Slot* slot = leaf.mover != Over ? tree_.enter(leaf.key) : nullptr;
         if (slot == nullptr) return nullptr;
@@ -267,6 +301,7 @@ class alignas(64) Walker {
         for (int skipped = 0;; ++skipped) {
             leaf.mover = game_.actor(leaf.state);
             if (leaf.mover == Over) return skipped;
+            leaf.draws += static_cast<int>(leaf.mover == Chance);
             if (leaf.mover != Chance) {
                 describe(leaf);
                 if (leaf.moves.size() > 1) return skipped;
@@ -296,7 +331,9 @@ class alignas(64) Walker {
     std::vector<Node*> roots_;  // one for each world
     int arrivals_;
     bool shared_;
+    bool minimax_;
     bool overlapping_;  // another descent may begin before this one is backed up
+    Word luck_ = 0;
     int quota_ = 0;
     int begun_ = 0;
     int descents_ = 0;

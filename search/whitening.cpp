@@ -5,7 +5,8 @@
 namespace nomads {
 
 // The directions come from a randomised range finder and one step of subspace iteration (Halko,
-// Martinsson and Tropp, 2011). Finding them afresh for each pool leaves a checkpoint nothing to keep.
+// Martinsson and Tropp, 2011). Finding them afresh for each pool leaves a checkpoint nothing to
+// keep.
 Whitening::Whitening(const Network& network, std::span<const Lesson> lessons, float most_variance,
                      Rng& rng)
     : correction_(Eigen::MatrixXf::Zero(network.width(), Rank)) {

@@ -1,6 +1,7 @@
-// A few directions of the features, such as how late the game is, vary a hundred times more than the
-// rest. Plain gradient steps jolt the first layer along them, which switches up to half of its units
-// off for good. Whitening damps each step along those directions, and leaves the others alone.
+// A few directions of the features, such as how late the game is, vary a hundred times more than
+// the rest. Plain gradient steps jolt the first layer along them, which switches up to half of its
+// units off for good. Whitening damps each step along those directions, and leaves the others
+// alone.
 //
 // The damping is dense, and a step touches few rows. So it is kept apart, as a correction of low
 // rank, and folded into the rows after a pool of lessons.
