@@ -58,7 +58,8 @@ def main() -> None:
         for method in METHODS:
             print(f"\n{method}", flush=True)
             folder = Path(asked.out or scratch) / method
-            stages = train(method, folder, minutes[method], threads=asked.threads)
+            small = {"tables": 8, "simulations": 2} if asked.quick and method == "alphazero" else {}
+            stages = train(method, folder, minutes[method], threads=asked.threads, **small)
             specs = [f"net:simulations={simulations},weights={path}" for path in stages]
             for spec, label in zip(specs, stages.values(), strict=True):
                 games = asked.games * (2 if spec == specs[-1] else 1)

@@ -34,7 +34,7 @@ Outcome evaluate_by_network(const G& game, Judge<G>& judge, Seat root_seat, Walk
     Outcome best_outcome;
     for (const Move move : leaf.moves) {
         if (!is_legal_at(game, leaf, move)) continue;
-        const Outcome outcome = judge.recall_after(leaf.state, move, viewer);
+        const Outcome outcome = judge.after(leaf.state, move, viewer);
         const float reward = walker.rewarder()(outcome, leaf.mover);
         if (std::isnan(reward)) fail("the network gave NaN");
         candidates.push_back({move, reward / Temperature, reward});

@@ -23,7 +23,6 @@ class Judge {
 
     // Needed when the weights change.
     void reset() {
-        memories_.clear();
         for (Seat seat = 0; seat < game_.players(); ++seat) network_.reset(sums_[seat]);
     }
 
@@ -42,17 +41,6 @@ class Judge {
         return (*this)(state, viewer, wins);
     }
 
-    // The same as after(), for search, which reaches many positions by several orders of moves.
-    Outcome recall_after(State state, Move move, Seat viewer) {
-        if (memories_.empty()) memories_.resize(Memories);
-        game_.play(state, move);
-        const Key key = hash_of(view_of(game_, state, viewer)) | 1;
-        Memory& memory = memories_[(key >> 1) % Memories];
-        if (std::exchange(memory.key, key) != key || game_.actor(state) == Over)
-            memory.outcome = (*this)(state, viewer);
-        return memory.outcome;
-    }
-
     PerSeat<float> leads_from(const State& state, Seat viewer) const {
         return rotated(outcome_of(game_, state), viewer).lead;
     }
@@ -69,16 +57,9 @@ class Judge {
     }
 
   private:
-    static constexpr std::size_t Memories = 1 << 13;
-    struct Memory {
-        Key key = 0;
-        Outcome outcome;
-    };
-
     const G& game_;
     const Network& network_;
     PerSeat<Network::Sums> sums_;
-    std::vector<Memory> memories_;
 };
 
 }  // namespace nomads
