@@ -90,6 +90,35 @@ def test_a_position_reads_as_people_type_it():
 
 
 @pytest.mark.parametrize(
+    ("clean", "typed"),
+    [
+        ('["plow"]', "plow"),
+        ('["a1", "c1"]', "A1  c1"),
+        ("[12, 9]", "12 9"),
+        ("{ b1 = 2 }", "{ b1: 2 }"),
+        ("{ e6 = 1 }", "e6"),
+        ("{ e6 = 1 }", "{ e6 = 1 }\nhand =\ninfluence = published"),
+        ("round = 3", "round = 3\nwells = none"),
+        (" = ", ": "),
+        ("game =", 'title = "Friday"\ngame ='),
+        ("game =", "[Friday]\nAnna = red, Bo = blue\ngame ="),
+    ],
+)
+def test_a_position_forgives_what_is_not_quite_toml(clean, typed):
+    assert clean in CLEAN
+    assert parse(CLEAN.replace(clean, typed)).position == parse(CLEAN).position
+
+
+def test_cards_may_be_listed_as_the_text_board_prints_them():
+    state = parse(CLEAN.replace('["plow"]', "plow uva 2 date1")).position
+    assert state.table()["tribes"][0]["hand"] == ["date1", "grape2", "plow"]
+
+
+def test_a_strait_may_have_spaces_around_its_hyphen(origin):
+    assert parse(position_text(origin).replace("nile-levant", "nile - levant")).position == origin
+
+
+@pytest.mark.parametrize(
     "text",
     [
         CLEAN + "column 2\ncolumn 1\n",
@@ -113,6 +142,8 @@ def test_moves_may_follow_a_position(text):
         ('"c1"', '"c9"', r"f:9: tribes\[0\].huts\[1\]: there is no hex c9"),
         ('"d6"', '"a1"', r"f:14: tribes\[1\].huts: .*a hex holds one piece"),
         ('"plow"', '"plough"', r"f:11: .*did you mean plow"),
+        ("[[tribes]]", "[[tribe]]", r"f:8: .*did you mean tribes"),
+        ("game =", "Socres = [1, 2]\ngame =", r"f:1: .*did you mean scores"),
         ("scores", "socres", r"f:6: .*did you mean scores"),
         ("round = 3", "influnce = 3", r"f:2: .*did you mean influence"),
         ("round = 3", "version = 2", r"f:2: it has version 2 of the format"),

@@ -1,5 +1,6 @@
 """From what a file says to the game that it describes."""
 
+import re
 from pathlib import Path
 from typing import Any, NoReturn
 
@@ -17,8 +18,11 @@ from nomads._load.keys import (
     option_keys,
     table_keys,
 )
+from nomads._load.lists import with_lists
 from nomads._session import Session
 from nomads._state import State, View
+
+_BETWEEN_MOVES = re.compile(r",\s*+(?=[^\W\d])")  # as `nomads best` prints a turn
 
 
 def session_of(document: Document, folder: Path | None) -> Session:
@@ -31,7 +35,8 @@ def session_of(document: Document, folder: Path | None) -> Session:
         if _is_move(made, title):
             raise document.error(f"{quoted(title)}: the moves come after the header", number)
     session = Session(_start_of(document, made))
-    for line, move in document.moves:
+    moves = ((line, move) for line, text in document.moves for move in _BETWEEN_MOVES.split(text))
+    for line, move in moves:
         try:
             session.play(move)
         except ValueError as error:
@@ -138,6 +143,7 @@ def _start_of(document: Document, made: Game) -> State | View:
     table = {key: value for key, value in document.entries.items() if key not in HEADER_KEYS}
     if not table:
         return made.new_state() if seat is None else made.new_state().view(seat)
+    table = with_lists(table, made.new_state().table())
     try:
         if seat is None and _has_unknown_card(table):
             return _implied_view(made, table)

@@ -1,17 +1,27 @@
 """Telling records, TOML and JSON apart, and splitting each into a title, entries and moves."""
 
 import functools
+import itertools
 import re
 from typing import Any
 
 from nomads._files import STRING, parse_json, plain
 from nomads._load.document import Document
-from nomads._load.keys import HEADER_KEYS, every_game, key_of, option_keys, table_keys
+from nomads._load.keys import (
+    HEADER_KEYS,
+    every_game,
+    guess_in,
+    hint,
+    key_of,
+    option_keys,
+    table_keys,
+)
 from nomads._load.toml import read_toml
 
 _CODE = re.compile(rf'(?:{STRING}|[^#"])*+')
 _HEADER_LINE = re.compile(r"([^\W\d][\w -]*+)\s*+:(.*)")
 _TOML_LINE = re.compile(r"""[\w"'][\w "'.-]*+\s*+=|\[\[?+\s*+[\w.]++\s*+]]?+$""")
+_TITLE_KEYS = ("title", "name", "date", "event")
 _STRUCTURE = re.compile(r"""[]=[{}"]|[^\W\d]\s*+:""")
 _MOVES_HEADING = re.compile(r"\[?\s*+moves\s*+[]:]?", re.IGNORECASE)
 _MOVE_NUMBER = re.compile(r"\(?\d++(?:\s*+[.):,;-]++|\t|\s++(?=\D))\s*+(?=\S)|[-*\u2022]\s++")
@@ -22,8 +32,9 @@ def document_of(text: str, name: str) -> Document:
     lines = ["" if _MOVES_HEADING.fullmatch(line) else line for line in lines]
     if not any(lines):
         raise ValueError(f"{name}: it is empty. A record starts with a line like game: assyria")
-    is_json = any(line.startswith("{") for line in lines) and not any(map(_TOML_LINE.match, lines))
-    if is_json or any(map(_is_toml_entry, lines)):
+    body = list(itertools.dropwhile(lambda line: not _begins_entries(line), lines))
+    is_json = any(line.startswith("{") for line in body) and not any(map(_TOML_LINE.match, body))
+    if is_json or any(map(_is_toml_entry, body)):
         return _position_of(lines, is_json, name)
     return _record_of(lines, name)
 
@@ -37,7 +48,7 @@ def _code_of(line: str) -> str:
 
 
 def _is_toml_entry(line: str) -> bool:
-    return "=" in line and _TOML_LINE.match(line) is not None
+    return ("=" in line or line.startswith("[[")) and _TOML_LINE.match(line) is not None
 
 
 def _move_of(line: str) -> str:
@@ -61,16 +72,37 @@ def _record_of(lines: list[str], name: str) -> Document:
 def _is_title(key: str, value: str) -> bool:
     """`Friday: Anna and Bo` is a title, but `plyers: 3` is a mistake that must be reported."""
     key, value = key_of(key), value.strip()
-    if key in HEADER_KEYS or key in _keys_of_games():
+    if key == "game":
+        return " " in value and not _is_near(key_of(value.strip("\"',; \t")), _names_of_games())
+    if key in _known_keys():
         return False
-    looks_like_a_setting = re.fullmatch(r"[a-z_]+", key) and re.fullmatch(r"\w+", value)
-    names_people = "_" in key and value.istitle()
-    return key in ("title", "name", "date", "event") or names_people or not looks_like_a_setting
+    if key in _TITLE_KEYS or key in _names_of_games():
+        return True
+    names_something = value.istitle() and not _is_near(key, _known_keys())
+    return names_something or not (re.fullmatch(r"[a-z_]+", key) and re.fullmatch(r"\w+", value))
+
+
+def _is_title_like_toml(line: str) -> bool:
+    """`[Friday]` and `Anna = red, Bo = blue` are titles, but `socres = 3, 4` is a mistake."""
+    typed, equals, value = line.strip("[]").partition("=")
+    key = key_of(typed)
+    is_prose = typed.istitle() and (not equals or re.match(r"\s*+[^\W\d]++,? \w", value))
+    return key in _TITLE_KEYS or (bool(is_prose) and not _is_near(key, _known_keys()))
+
+
+def _is_near(name: str, known: list[str]) -> bool:
+    return name in known or (len(name) < 40 and guess_in(hint(name, known)) is not None)
 
 
 @functools.cache
-def _keys_of_games() -> set[str]:
-    return {key for each in every_game() for key in option_keys(each) + table_keys(each)}
+def _names_of_games() -> list[str]:
+    return [each.name for each in every_game()]
+
+
+@functools.cache
+def _known_keys() -> list[str]:
+    of_games = [key for each in every_game() for key in option_keys(each) + table_keys(each)]
+    return [*HEADER_KEYS, *of_games, "phase", "moves"]
 
 
 def _header_value(text: str, where: str) -> Any:
@@ -81,7 +113,8 @@ def _header_value(text: str, where: str) -> Any:
 def _position_of(lines: list[str], is_json: bool, name: str) -> Document:
     """The title ends where the entries begin, and the moves begin where they end."""
     document = Document(name, is_record=False)
-    first = next(index for index, line in enumerate(lines) if _begins_entries(line, is_json))
+    begins = (line.startswith("{") if is_json else _begins_entries(line) for line in lines)
+    first = next(itertools.compress(itertools.count(), begins))
     end = 1 + max(index for index, line in enumerate(lines) if _STRUCTURE.search(line))
     document.titles = [(number, line) for number, line in enumerate(lines[:first], 1) if line]
     body = [""] * first + lines[first:end]
@@ -103,10 +136,8 @@ def _position_of(lines: list[str], is_json: bool, name: str) -> Document:
     return document
 
 
-def _begins_entries(line: str, is_json: bool) -> bool:
-    if is_json:
-        return line.startswith("{")
+def _begins_entries(line: str) -> bool:
+    if _TOML_LINE.match(line):
+        return not _is_title_like_toml(line)
     entry = _HEADER_LINE.match(line)
-    return _TOML_LINE.match(line) is not None or (
-        entry is not None and not _is_title(*entry.groups())
-    )
+    return line.startswith("{") or (entry is not None and not _is_title(*entry.groups()))
