@@ -43,6 +43,8 @@ def test_an_id_comes_back_unchanged():
         ({"simulations": "many"}, "simulations", "whole number"),
         ({"simulations": 0}, "simulations", "whole number from 1"),
         ({"seconds": -1}, "seconds", "number from"),
+        ({"seconds": True}, "seconds", "number from"),
+        ({"game": "assyria", "moves": None}, "moves", "a chance step"),
         ({"game": 7}, "game", "must be text"),
         ({"players": 3}, "players", "2"),
         ({"options": {"size": 3}}, "options", "size"),
@@ -78,6 +80,20 @@ def test_the_engine_goes_on_after_an_unreadable_line(line, message):
     refusal, info = answers(line, INFO)
     assert (refusal["id"], info["id"]) == (None, "last")
     assert message in refusal["error"]
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        b'{"seed": 1, "seed": 2, "id": "a"}',
+        b'{"options": {"id": 3}, "id": "a", "moves": ' + b"[" * 99,
+        b'{"id": "a", "position": "' + b"x" * (2 << 20),
+    ],
+    ids=["repeated", "deep", "long"],
+)
+def test_a_request_that_cannot_be_parsed_is_still_refused_by_its_id(line):
+    refusal, info = answers(line, INFO)
+    assert (refusal["id"], "error" in refusal, info["id"]) == ("a", True, "last")
 
 
 @pytest.mark.parametrize(

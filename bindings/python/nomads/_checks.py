@@ -46,7 +46,8 @@ def whole_number(name: str, value: Any, least: int, most: int) -> int:
 
 def real_number(name: str, value: Any, least: float, most: float) -> float:
     # A whole number may be too large for a float, so it is compared as it is.
-    if not isinstance(value, numbers.Real) or value < least or not value <= most:
+    is_number = isinstance(value, numbers.Real) and not isinstance(value, bool)
+    if not is_number or value < least or not value <= most:
         raise ValueError(f"{name} must be a number from {least:g} to {most:g}, not {value!r}")
     return float(value)
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 import contextlib
 import json
 import queue
+import re
 import threading
 import time
 from collections.abc import Callable, Iterator
@@ -16,7 +17,7 @@ import nomads
 from nomads import _core
 from nomads._advice import Adviser
 from nomads._checks import native_text, quoted, real_number, seed_of, threads_of, whole_number
-from nomads._files import MAX_TEXT_BYTES, decode, parse_strict_json
+from nomads._files import MAX_TEXT_BYTES, STRING, decode, parse_strict_json
 from nomads._load import parse
 from nomads._result import SearchResult
 from nomads._session import Session
@@ -29,6 +30,7 @@ _SECONDS_TO_CANCEL = 0.1
 _POSITION = ["position", "game", "players", "options", "seat", "moves"]
 _SEARCH = ["agent", "simulations", "seconds", "threads", "seed", "report_every"]
 _FIELDS = {"search": _POSITION + _SEARCH, "describe": _POSITION, "cancel": ["target"], "info": []}
+_ID_OR_BRACKET = re.compile(rf'"id"\s*+:\s*+(?P<id>{STRING}|-?\d++)(?=\s*+[,}}])|{STRING}|[][{{}}]')
 
 Message = dict[str, Any]
 
@@ -75,7 +77,8 @@ class Engine:
         try:
             while line := requests.readline(MAX_TEXT_BYTES + 1):
                 if len(line) > MAX_TEXT_BYTES:
-                    self._refuse(None, f"a request has at most {MAX_TEXT_BYTES >> 20} MB")
+                    too_long = f"a request has at most {MAX_TEXT_BYTES >> 20} MB"
+                    self._refuse(_id_in(line), too_long)
                     while line and not line.endswith(b"\n"):
                         line = requests.readline(MAX_TEXT_BYTES)
                 elif line.strip():
@@ -104,7 +107,7 @@ class Engine:
             request_id = _id_of(request, "id")
             self._obey(request_id, {key: v for key, v in request.items() if v is not None})
         except ValueError as error:
-            self._refuse(request_id, error)
+            self._refuse(_id_in(line) if request_id is None else request_id, error)
 
     def _obey(self, request_id: str | int, request: Message) -> None:
         action = request.get("action", "search")
@@ -179,6 +182,17 @@ def _id_of(request: Message, name: str) -> str | int:
     return value
 
 
+def _id_in(line: bytes) -> str | int | None:
+    """The id of a request that cannot be parsed, so that its sender does not wait for ever."""
+    depth = 0
+    for token in _ID_OR_BRACKET.finditer(line.decode(errors="replace")):
+        depth += (token[0] in "[{") - (token[0] in "]}")
+        if depth == 1 and token["id"]:
+            with contextlib.suppress(ValueError):
+                return _id_of({"id": json.loads(token["id"])}, "id")
+    return None
+
+
 def _check_name(field_name: str, kind: str, name: object, known: list[str]) -> None:
     if name not in known:
         hint = _core.hint(native_text(kind, str(name)), known)
@@ -223,7 +237,7 @@ def _session_of(request: Message) -> Session:
 
 def _job_of(request_id: str | int, request: Message) -> _Job:
     session = _session_of(request)
-    with _blame("moves" if "moves" in request else "position"):
+    with _blame("moves" if "moves" in request or "game" in request else "position"):
         view = movers_view(session.position)
     checks: dict[str, Callable[[Any], Any]] = {
         "simulations": lambda value: whole_number("simulations", value, 0, 2 * 10**9),
