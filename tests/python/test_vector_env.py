@@ -160,6 +160,7 @@ def test_an_interrupted_step_changes_nothing():
         ({"seat": 0}, "needs opponents"),
         ({"seat": 2, "opponents": "random"}, "seat must be"),
         ({"opponents": "py:mine:Agent"}, "must be a native agent"),
+        ({"opponents": "mcts:hidden=oracle"}, "only inside a match"),
     ],
 )
 def test_bad_settings_are_named(settings, message):

@@ -242,6 +242,8 @@ def vector_env(
             'opponents must be a native agent, like "mcts:simulations=100". For one written in '
             "Python, leave it out and play every seat, or use nomads.gymnasium_env"
         )
+    if spec is not None and settings_of(spec, {}).table().get("hidden") == "oracle":
+        raise ValueError("hidden=oracle looks at the true cards, so it works only inside a match")
     if seat is not None and spec is None:
         raise ValueError("seat= needs opponents=: without them, you play every seat")
     return VectorEnv(
