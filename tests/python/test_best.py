@@ -6,6 +6,7 @@ import pytest
 import nomads
 from nomads import _core
 from nomads._advice import Adviser
+from nomads._cli.best import _usual_seconds
 from nomads._examples import example_path
 from nomads._load import parse
 
@@ -54,6 +55,7 @@ def test_a_users_agent_gives_its_turn_or_its_fault(run_nomads, tmp_path):
         (["best", "-"], "game: assyria", "a chance step comes next"),
         (["best", "origin.txt"], "", "use --example origin"),
         (["show", "--example", "asyria"], "", "did you mean assyria"),
+        (["show", "orign", "--players", 3], "", "did you mean origin"),
     ],
 )
 def test_bad_input_exits_with_2_and_a_message(run_nomads, tmp_path, arguments, text, message):
@@ -76,6 +78,10 @@ def test_bad_input_exits_with_2_and_a_message(run_nomads, tmp_path, arguments, t
 def test_flags_replace_the_budget_of_a_spec_only_when_given(spec, flags, expected):
     settings = Adviser(nomads.game("assyria"), spec, **flags).settings
     assert (settings.get("simulations"), settings.get("seconds"), settings["threads"]) == expected
+
+
+def test_a_slow_start_up_shortens_the_usual_search():
+    assert [_usual_seconds(spent) for spent in (0.4, 1.1, 9)] == [1, 0.5, 0.25]
 
 
 def test_a_seed_fixes_the_advice_on_several_threads(midgame):

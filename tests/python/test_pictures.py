@@ -9,6 +9,7 @@ from xml.etree import ElementTree
 import pytest
 
 import nomads
+from nomads._examples import example_path
 from nomads._pictures import origin_cards, origin_map, svg, text_board
 from nomads._pictures.pieces import MARGIN, TOP
 from nomads._pictures.steps import spots_of, status
@@ -112,6 +113,13 @@ def test_advice_is_listed_and_numbered_in_order(midgame):
         *["1", "hut a1", "2", "hut b2", "3", "dignitary low"],
         *["1", "2", "3"],
     ]
+
+
+def test_a_turn_that_is_cut_short_by_a_draw_says_so():
+    state = nomads.load(example_path("origin"))
+    action = "evolve white33 senegal"
+    assert "then draw" in texts(drawn(state, advising(state, action, "cards")))
+    assert "then draw" not in texts(drawn(state, advising(state, action)))
 
 
 def test_a_reward_is_marked_where_the_advised_action_arrives(midgame):

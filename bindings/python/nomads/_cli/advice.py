@@ -4,6 +4,7 @@ import contextlib
 import sys
 import textwrap
 from collections.abc import Callable, Iterable, Iterator
+from pathlib import Path
 from typing import Annotated
 
 import typer
@@ -14,6 +15,7 @@ from nomads._checks import printable
 from nomads._cli.common import console
 from nomads._examples import example_path
 from nomads._load import STANDARD_INPUT, read_session
+from nomads._pictures.advice import ends_in_a_draw
 from nomads._result import SearchResult
 from nomads._session import Session
 from nomads._state import State, View
@@ -45,6 +47,13 @@ _LONG_SEARCH = 1.5  # seconds
 
 def names_a_game(source: str) -> bool:
     return source.strip().lower() in [about["name"] for about in _core.games()]
+
+
+def require_file(source: str | None) -> None:
+    """For an argument that names no game, though it may be the misspelling of one."""
+    if source is not None and source.isidentifier() and not Path(source).exists():
+        hint = _core.hint(source.lower(), [about["name"] for about in _core.games()])
+        raise ValueError(f"there is no game or file {printable(source)}{hint}")
 
 
 def session_from(file: str | None, example: str | None) -> Session:
@@ -126,19 +135,11 @@ def advice_lines(advice: SearchResult | Choice, shown: int = MOVES_SHOWN) -> Ite
         yield f"  and {rest} more"
     yield ""
     yield f"Best move: {advice.best}"
-    yield f"Best turn: {_listed(advice.moves[0].turn)}{_what_follows(advice)}"
+    yield f"Best turn: {_listed(advice.moves[0].turn)}{', then draw' * ends_in_a_draw(advice)}"
 
 
 def _listed(moves: tuple[object, ...]) -> str:
     return ", ".join(map(str, moves))
-
-
-def _what_follows(advice: SearchResult) -> str:
-    """A turn that draws cards cannot be planned to its end."""
-    ahead = advice.view.copy()
-    for move in advice.moves[0].turn:
-        ahead.play(move)
-    return ", then draw" if ahead.table().get("phase") in ("draw", "draw_to_keep") else ""
 
 
 def wrapped_moves(label: str, moves: Iterable[object], width: int) -> list[str]:

@@ -1,3 +1,4 @@
+import time
 from pathlib import Path
 from typing import Annotated
 
@@ -26,6 +27,8 @@ from nomads._pictures.steps import heading, status
 from nomads._result import SearchResult
 from nomads._state import movers_view
 
+_SECONDS_FOR_START_AND_SEARCH = 1.6  # which leaves time to print and exit within two
+
 
 def best(
     file: File = None,
@@ -46,7 +49,13 @@ def best(
     require_writable(picture)
     view = movers_view(session_from(file, example).position)
     adviser = Adviser(
-        view.game, agent, simulations=simulations, seconds=seconds, threads=threads, seed=seed
+        view.game,
+        agent,
+        simulations=simulations,
+        seconds=seconds,
+        threads=threads,
+        seed=seed,
+        usual_budget={"seconds": _usual_seconds(time.thread_time())},
     )
     tell(adviser.note)
     advice, interrupted = think(adviser, view)
@@ -67,6 +76,11 @@ def best(
     if interrupted:
         tell("the search was interrupted, and this is what it had found")
         raise typer.Exit(INTERRUPTED)
+
+
+def _usual_seconds(start_up: float) -> float:
+    """A second, or less after a slow start, as when Python has no cache of its bytecode."""
+    return round(min(1, max(0.25, _SECONDS_FOR_START_AND_SEARCH - start_up)), 2)
 
 
 def _effort(result: SearchResult, adviser: Adviser) -> str:

@@ -8,8 +8,8 @@ import typer
 
 from nomads import _core
 from nomads._advice import Adviser
-from nomads._checks import printable, seed_of, whole_number
-from nomads._cli.advice import Example, Simulations, names_a_game, session_from, tell
+from nomads._checks import seed_of, whole_number
+from nomads._cli.advice import Example, Simulations, names_a_game, require_file, session_from, tell
 from nomads._cli.common import GameOptions, Players, Seed, Threads, game_from
 from nomads._cli.terminal import Terminal
 from nomads._host import Host, Opponent
@@ -112,9 +112,7 @@ def _session_of(
     if source is not None and example is None:
         if names_a_game(source):
             return Session(game_from(source, players, options).new_state())
-        if source.isidentifier() and not Path(source).exists():
-            hint = _core.hint(source.lower(), [about["name"] for about in _core.games()])
-            raise ValueError(f"there is no game or file {printable(source)}{hint}")
+        require_file(source)
     if players is not None or options:
         raise ValueError("--players and --option go with a game's name: a file has its own")
     return session_from(source, example)

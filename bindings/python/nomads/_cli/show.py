@@ -4,7 +4,7 @@ from typing import Annotated
 import typer
 
 from nomads._advice import Adviser
-from nomads._cli.advice import Example, names_a_game, say, session_from, tell, think
+from nomads._cli.advice import Example, names_a_game, require_file, say, session_from, tell, think
 from nomads._cli.common import AsJson, GameOptions, Players, game_from, print_json
 from nomads._pictures import svg, text_board
 from nomads._position_file import VERSION, position_text
@@ -47,9 +47,10 @@ def show(
     is_template = source is not None and example is None and names_a_game(source)
     if is_template:
         position = sample_position(game_from(str(source), players, options), seat)
-    elif players is not None or options:
-        raise ValueError("--players and --option go with a game's name: a file has its own")
     else:
+        require_file(source)
+        if players is not None or options:
+            raise ValueError("--players and --option go with a game's name: a file has its own")
         session = session_from(source, example)
         position = (session if seat is None else session.seen_by(seat)).position
 

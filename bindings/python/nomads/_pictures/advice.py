@@ -29,6 +29,16 @@ def draw(canvas: Canvas, advice: SearchResult, width: float) -> None:
                 _badge(canvas, (x + 19 * place, y), number, 10)
 
 
+def ends_in_a_draw(advice: SearchResult) -> bool:
+    """A turn that draws cards cannot be planned to its end."""
+    if not advice.view.game._facts.hidden:
+        return False
+    ahead = advice.view.copy()
+    for move in advice.moves[0].turn:
+        ahead.play(move)
+    return ahead.table().get("phase") in ("draw", "draw_to_keep")
+
+
 def _box(canvas: Canvas, advice: SearchResult, turn: list[str], width: float) -> None:
     best, left, right = advice.moves[0], LEFT + 14, width - MARGIN - 14
     canvas.rect(LEFT, 10, width - MARGIN - LEFT, 76, rx=8, fill="#fff8dc", stroke="#d9ad1c")
@@ -47,6 +57,8 @@ def _box(canvas: Canvas, advice: SearchResult, turn: list[str], width: float) ->
         _badge(canvas, (x + 9, _LIST_ROWS[row]), number, 9)
         canvas.text(x + 22, _LIST_ROWS[row], text)
         x += length
+    if ends_in_a_draw(advice) and x + width_of("then draw", 13) <= right:
+        canvas.text(x, _LIST_ROWS[row], "then draw", fill=FAINT)
 
 
 def _badge(canvas: Canvas, at: Point, number: int, radius: float) -> None:
