@@ -82,6 +82,18 @@ def test_a_python_agent_is_named_by_its_module_and_class(tmp_path, monkeypatch):
     assert "".join(map(str, moves)) == "1111112222223333334"
 
 
+def test_a_module_that_exits_on_import_is_named(tmp_path, monkeypatch):
+    (tmp_path / "script_agent.py").write_text("raise SystemExit(0)\n")
+    monkeypatch.syspath_prepend(tmp_path)
+    with pytest.raises(ValueError, match='"py:script_agent:Agent": SystemExit'):
+        nomads.agent("py:script_agent:Agent")
+
+
+def test_a_python_agent_cannot_be_asked_for_a_search():
+    with pytest.raises(ValueError, match='"py:mine:Agent" does not search'):
+        nomads.search(nomads.game("connect_four").new_state(), agent="py:mine:Agent")
+
+
 @pytest.mark.parametrize(
     ("spec", "cause"),
     [

@@ -3,6 +3,7 @@
 import copy
 import operator
 import pickle
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -30,6 +31,7 @@ def test_a_move_of_another_game_is_read_by_its_text():
     move = nomads.game("assyria").move(0)
     with pytest.raises(ValueError, match=str(move)):
         nomads.game("connect_four").move(move)
+    assert nomads.game("connect_four").move(nomads.Move(-1, "3")).id == 2
 
 
 @pytest.mark.parametrize("move", [-1, 2**16, 2**80, 1.0, None, "", "hut c99", "\ud800", "a\0b"])
@@ -46,17 +48,24 @@ def test_what_is_no_move_is_refused(move):
         ("assyria", {"players": 1}, "for 2 to 4 players, not 1"),
         ("origin", {"players": 5}, "for 2 to 4 players, not 5"),
         ("connect_four", {"players": 3}, "for 2 players, not 3"),
+        ("assyria", {"players": "3"}, "players must be a whole number of seats, not '3'"),
         ("assyria", {"players": 2.5}, "players must be a whole number"),
         ("assyria", {"players": 2**70}, "players must be a whole number"),
         ("assyria", {"influense": "simple"}, "did you mean influence"),
         ("assyria", {"influence": "fancy"}, "influence: .*fancy"),
         ("assyria", {"influence": object()}, "expected numbers, text, lists and dicts"),
         ("origin", {"components": "absent.json"}, "absent.json: there is no such file"),
+        ("origin", {"components": ""}, "components: expected the path of a file"),
     ],
 )
 def test_a_game_that_cannot_be_made_names_the_cause(name, keywords, cause):
     with pytest.raises(ValueError, match=cause):
         nomads.game(name, **keywords)
+
+
+def test_a_components_path_may_start_from_home(monkeypatch):
+    monkeypatch.setenv("HOME", str(Path(__file__).parents[2] / "games"))
+    assert nomads.game("origin", components="~/origin/components.json") == nomads.game("origin")
 
 
 def test_games_are_equal_when_their_players_and_options_are():

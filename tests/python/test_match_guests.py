@@ -166,6 +166,12 @@ def test_a_failure_outside_choose_is_named_too(method):
         nomads.match("assyria", [agent, "random"])
 
 
+def test_an_agent_that_exits_is_named_like_one_that_raises():
+    with pytest.raises(ValueError, match=r'"Failing", .* choose raised SystemExit') as caught:
+        nomads.match("assyria", [Failing(sys.exit), "random"])
+    assert caught.value.report.games == 3
+
+
 def test_ctrl_c_passes_through_an_agent():
     def interrupt():
         raise KeyboardInterrupt

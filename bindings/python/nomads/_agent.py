@@ -39,7 +39,10 @@ def reset_agent(agent: Chooser, seed: int) -> None:
 
 
 def settings_of(spec: str, overrides: Mapping[str, Any], evaluator: bool = False) -> _core.Settings:
-    return _core.Settings(native_text("an agent's spec", spec), dict(overrides), evaluator)
+    spec = native_text("an agent's spec", spec)
+    if _names_a_class(spec):
+        raise ValueError(f"agent {quoted(spec)} does not search: use uct, mcts or net")
+    return _core.Settings(spec, dict(overrides), evaluator)
 
 
 def entrant_of(settings: _core.Settings, game: Game) -> _core.Entrant:
@@ -121,7 +124,7 @@ def python_agent(spec: str) -> Chooser:
         sys.path.append("")
     try:
         made: Chooser = getattr(importlib.import_module(parts[1]), parts[2])()
-    except Exception as error:
+    except (Exception, SystemExit) as error:  # a module that is also a script may exit
         raise ValueError(f"agent {quoted(spec)}: {type(error).__name__}: {error}") from error
     if not callable(getattr(made, "choose", None)):
         raise ValueError(f"agent {quoted(spec)}: it has no method choose(view)")

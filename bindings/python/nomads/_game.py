@@ -8,12 +8,11 @@ import os
 import warnings
 from collections.abc import Mapping
 from dataclasses import dataclass
-from pathlib import Path
 from typing import Any, SupportsIndex
 
 from nomads import _core
 from nomads._checks import native_text, printable, quoted, whole_number
-from nomads._files import MAX_NESTING, composed, parse_json, read_text
+from nomads._files import MAX_NESTING, composed, parse_json, read_text, typed_path
 from nomads._state import State, View
 
 _STAMP_VERSIONS = {"rules": "rules", "features": "feature layout"}
@@ -87,7 +86,7 @@ class Game:
     def move(self, move: Move | str | SupportsIndex) -> Move:
         """The move with this id or notation."""
         if isinstance(move, Move):
-            if move.id < self._facts.num_ids and self._move(move.id).text == move.text:
+            if 0 <= move.id < self._facts.num_ids and self._move(move.id).text == move.text:
                 return move
             move = move.text  # it is another game's, where ids may mean something else
         if isinstance(move, str):
@@ -184,17 +183,23 @@ def game(name: str, players: int | None = None, **options: Any) -> Game:
     """
     name = native_text("the game's name", name)
     if players is not None:
-        players = whole_number("players", players, -(2**31), 2**31 - 1)
+        try:
+            players = whole_number("players", players, -(2**31), 2**31 - 1)
+        except ValueError:  # the game itself says which counts it takes
+            raise ValueError(f"players must be a whole number of seats, not {players!r}") from None
     path = options.get("components")
     if isinstance(path, str | os.PathLike):
         # First without the file, so that other faults are not blamed on it.
         _core.Game(name, players, options | {"components": None})
+        if not path:
+            raise ValueError("components: expected the path of a file")
+        path = typed_path(path)
         options["components"] = parse_json(read_text(path), printable(path)) or {}
         try:
             made = Game(name, players, options)
         except ValueError as error:
             raise ValueError(f"{printable(path)}: {error}") from None
-        made._components_path = os.fspath(Path(path).resolve())
+        made._components_path = os.fspath(path.resolve())
     else:
         made = Game(name, players, options)
     for warning in made._facts.warnings:

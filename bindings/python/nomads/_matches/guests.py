@@ -37,7 +37,7 @@ def guest(agent: Chooser, slot: int, game: Game, before_game: Callable[[], None]
     def call(method: Any, name: str, *arguments: Any) -> Any:
         try:
             return method(*arguments)
-        except Exception as error:
+        except (Exception, SystemExit) as error:  # or a command would end as if all were well
             raise Fault(slot, f"{name} raised {_described(error)}") from error
 
     def begin(seed: int) -> None:
@@ -59,7 +59,7 @@ def guest(agent: Chooser, slot: int, game: Game, before_game: Callable[[], None]
     return _core.Guest(begin, choose, show if callable(observe) else None)
 
 
-def _described(error: Exception) -> str:
+def _described(error: BaseException) -> str:
     """With the place, since a command shows no traceback."""
     frames = traceback.extract_tb(error.__traceback__)[1:]
     place = f" ({frames[-1].filename}:{frames[-1].lineno})" if frames else ""
