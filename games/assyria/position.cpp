@@ -206,7 +206,10 @@ class Reader {
             return;
         }
         int row = 0;
-        for (const Field& line : list_at(root_, "market", 2)) {
+        for (const Field& line : list_at(root_, "market")) {
+            if (!is_list(line) || row == 2)
+                line.fail("in a harvest the market is two rows, each a list of cards. If the ",
+                          "harvest is over, add a phase, such as \"expand\" or \"spend\"");
             int column = 0;
             for (const Field& card : line.items(players_ + 1)) {
                 if (!is_gap(card))

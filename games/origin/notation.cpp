@@ -5,12 +5,26 @@
 namespace nomads::origin {
 namespace {
 
+constexpr std::size_t MostWords = 16;  // in a move that is worth mending
+
 // The unseen steps share their words with the seen ones.
 const Names& verb_names() {
     static const Names Words = words_of(
         "pass hunt cards tile raid evolve migrate swap play keep discard deal reveal token strait "
         "deal keep discard");
     return Words;
+}
+
+// Mends a name that was typed with spaces: "long march" for long-march, or "tan 13" for tan13.
+void rejoin(Names& words, std::size_t at, const Names& names) {
+    for (const char* separator : {"-", ""})
+        for (std::size_t end = words.size(); end > at + 1; --end) {
+            std::string name = joined(std::span(words).subspan(at, end - at), separator);
+            if (std::ranges::count(names, name) == 0) continue;
+            words[at] = std::move(name);
+            words.erase(words.begin() + at + 1, words.begin() + end);
+            return;
+        }
 }
 
 }  // namespace
@@ -84,7 +98,7 @@ std::string Notation::name(Move move) const {
     return text;
 }
 
-Move Notation::parse(const Names& words) const {
+Move Notation::parse(Names words) const {
     const std::span<const std::string> all_verbs = verb_names();
     const int seen_verbs = static_cast<int>(Verb::UnseenDeal);
     int verb = index_of("move", words.front(), all_verbs.first(seen_verbs));
@@ -93,6 +107,8 @@ Move Notation::parse(const Names& words) const {
             if (all_verbs[unseen] == words.front()) verb = unseen;
 
     const std::vector<Operand>& operands = operands_[verb];
+    for (std::size_t i = 0; i < operands.size() && words.size() > operands.size() + 1; ++i)
+        if (words.size() <= MostWords) rejoin(words, i + 1, operands[i].names);
     if (words.size() != operands.size() + 1) {
         std::string pattern = words.front();
         for (const Operand& operand : operands) pattern += concat(" <", operand.kind, ">");

@@ -53,7 +53,7 @@ class Notation {
     }
 
     std::string name(Move move) const;
-    Move parse(const Names& words) const;
+    Move parse(Names words) const;
 
   private:
     struct Form {

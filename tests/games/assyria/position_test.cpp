@@ -92,6 +92,7 @@ TEST(AssyriaTable, AnImpossiblePositionIsRefusedWithItsFieldAndRule) {
     const std::string later = "'market': [], 'phase': ";
     for (const auto& fault : std::vector<std::pair<std::string, std::string>>{
              {"'markte': []", "did you mean market?"},
+             {"'market': ['salt1', 'wild']", "If the harvest is over, add a phase"},
              {"'round': 9", "round: expected a whole number from 1 to 8"},
              {"'round': 5", "expansion: by now in round 5 this reign has turned 3 cards"},
              {"'round': 2", "expansion: the card of round 1 is a 4"},

@@ -16,6 +16,8 @@ TEST(OriginNotation, NamesTheNearestWord) {
                                    {"swap nile", "swap <region> <region>"}})
         EXPECT_THAT([&] { game.parse(words_of(entry.first)); }, refused_with(entry.second));
     EXPECT_GE(game.parse(words_of("Keep ?")).id, game.num_moves());
+    EXPECT_EQ(game.name(game.parse(words_of("play Long March"))), "play long-march");
+    EXPECT_EQ(game.name(game.parse(words_of("evolve tan 13 nile"))), "evolve tan13 nile");
 }
 
 TEST(OriginOptions, HoldComponentsOnlyIfTheyAreNotBuiltIn) {
