@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import nomads
 
 TIMED = "seconds=0.02"
+BRIEF = "seconds=0.002"
 
 
 @dataclass(frozen=True)
@@ -25,7 +26,10 @@ SUITES = {
     "budget": [
         Pairing("assyria", 2, "mcts:simulations=1000", "mcts:simulations=100", 200),
         Pairing("origin", 2, "mcts:simulations=1000", "greedy", 200),
-        *in_both_games("net:simulations=1000", "net:simulations=0", 100),
+    ],
+    "search": [
+        Pairing("assyria", 2, "net:simulations=1000", "net:simulations=0", 100),
+        Pairing("origin", 2, "net:simulations=1000", "net:simulations=0", 300),
     ],
     "net": [
         *in_both_games(f"net:{TIMED}", f"mcts:{TIMED}", 50),
@@ -41,7 +45,12 @@ SUITES = {
         Pairing("origin", 2, f"mcts:seconds=0.005,hidden={hidden}", "mcts:seconds=0.005", 200)
         for hidden in ("mo", "pimc")
     ],
-    "threads": [Pairing("assyria", 2, "mcts:seconds=0.005,threads=2", "mcts:seconds=0.005", 200)],
+    "defaults": [
+        pairing
+        for change in ("reward=win", "playouts=guided", "selection=puct", "merge=false")
+        for pairing in in_both_games(f"mcts:{BRIEF},{change}", f"mcts:{BRIEF}", 100)
+    ],
+    "threads": [Pairing("assyria", 2, f"mcts:{BRIEF},threads=2", f"mcts:{BRIEF}", 300)],
 }
 
 
