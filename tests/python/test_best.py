@@ -39,12 +39,16 @@ def test_a_users_agent_gives_its_turn_or_its_fault(run_nomads, tmp_path):
     (tmp_path / "mine.py").write_text(
         "class Last:\n  def choose(self, view): return view.legal_moves()[-1]\n"
         "class Broken:\n  def choose(self, view): return 1 / 0\n"
+        "class Quitter:\n  def choose(self, view): raise SystemExit\n"
     )
     done = run_nomads("best", "--agent", "py:mine:Last", "--json", stdin=WIN_IN_ONE, cwd=tmp_path)
     assert json.loads(done.stdout)["best"] == "7"
     done = run_nomads("best", "--agent", "py:mine:Broken", stdin=WIN_IN_ONE, cwd=tmp_path)
     assert done.returncode == 2
     assert 'agent "py:mine:Broken": ZeroDivisionError' in done.stderr
+    done = run_nomads("best", "--agent", "py:mine:Quitter", stdin=WIN_IN_ONE, cwd=tmp_path)
+    assert done.returncode == 2
+    assert "SystemExit" in done.stderr
 
 
 @pytest.mark.parametrize(
@@ -52,6 +56,7 @@ def test_a_users_agent_gives_its_turn_or_its_fault(run_nomads, tmp_path):
     [
         (["best", "-"], WIN_IN_ONE + "9\n", '<stdin>:8: "9": there is no column 9'),
         (["best", "-"], WIN_IN_ONE + "1\n", "the game is over"),
+        (["show", "origin", "--option", "max_turns=3", "--option", "max_turns=4"], "", "twice"),
         (["best", "-"], "game: assyria", "a chance step comes next"),
         (["best", "origin.txt"], "", "use --example origin"),
         (["show", "--example", "asyria"], "", "did you mean assyria"),

@@ -110,7 +110,7 @@ def blame_agent(spec: str) -> Iterator[None]:
     """Turns a fault in a user's agent into a ValueError that names it."""
     try:
         yield
-    except Exception as error:
+    except (Exception, SystemExit) as error:
         kind = "" if isinstance(error, ValueError) else f"{type(error).__name__}: "
         raise ValueError(f"agent {quoted(spec)}: {kind}{error}") from error
 

@@ -71,5 +71,7 @@ def game_from(name: str, players: int | None, options: list[str] | None) -> noma
         key = key.strip().lower()
         if not equals or key in ("name", "players"):
             raise ValueError(f"write --option as NAME=VALUE of the game, not {quoted(option)}")
+        if key in named:
+            raise ValueError(f"--option {printable(key)} is given twice")
         named[key] = value.strip()
     return nomads.game(name, players, **named)

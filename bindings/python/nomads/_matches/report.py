@@ -47,7 +47,7 @@ class Standing(Entry):
     """Its win share in each seat, or NaN where it never sat."""
     seconds_per_move: float
     simulations_per_move: float
-    """Forced moves count as moves, and take no simulations."""
+    """Of native searches alone. Forced moves count as moves, and take no simulations."""
 
 
 class Report(ABC):
@@ -154,7 +154,7 @@ class Report(ABC):
                 text.span(agent.interval, ".1%"),
                 f"{agent.lead:+z.1f}",
                 text.duration(agent.seconds_per_move),
-                f"{agent.simulations_per_move:,.0f}",
+                f"{agent.simulations_per_move:,.0f}" if agent.simulations_per_move else "-",
             ]
             for agent in (self.agents[index] for index in order)
             if agent.games

@@ -47,7 +47,7 @@ class Sitting:
             raise ValueError("no agent is to move")
         try:
             self.session.play(self._informed(position.player, spec).choose(movers_view(position)))
-        except Exception as error:  # a Python agent may raise anything
+        except (Exception, SystemExit) as error:  # a Python agent may raise anything
             self._agents.pop(position.player, None)
             raise ValueError(f"agent {quoted(spec)}: {type(error).__name__}: {error}") from error
         self._play_what_is_forced()
