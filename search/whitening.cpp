@@ -33,7 +33,7 @@ Whitening::Whitening(const Network& network, std::span<const Lesson> lessons, fl
         set_directions(image_under([&](const Changes& changes, const Features& features) {
             return Scores(scores_of(changes, features) / Samples);
         }));
-    damping_ = (1 - most_variance / variances.array()).max(0);
+    damping_ = (1 - most_variance / variances.array()).max(0.0F);
 }
 
 // To the image's singular vectors. Returns its singular values.
