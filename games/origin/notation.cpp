@@ -1,5 +1,7 @@
 #include "games/origin/notation.h"
 
+#include <algorithm>
+
 #include "core/error.h"
 
 namespace nomads::origin {
