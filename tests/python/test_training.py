@@ -158,6 +158,20 @@ def test_another_runs_folder_is_refused_and_left_alone(tmp_path):
     assert contents(tmp_path)["best.safetensors"] == before["best.safetensors"]
 
 
+def test_a_folder_may_begin_with_a_tilde_and_hold_a_comma(tmp_path, monkeypatch):
+    monkeypatch.setenv("HOME", str(tmp_path))
+    monkeypatch.chdir(tmp_path)
+    assert train("~/wide,slow").weights == tmp_path / "wide,slow" / "best.safetensors"
+    assert not (tmp_path / "~").exists()
+
+
+@pytest.mark.parametrize("name", ["rate=0.1,threads=1", "rate=0.1,width=64,seed=2"])
+def test_a_folder_that_a_spec_cannot_name_is_refused_before_it_is_made(name, tmp_path):
+    with pytest.raises(ValueError, match="could not name a file in this folder"):
+        train(tmp_path / name)
+    assert not contents(tmp_path)
+
+
 @pytest.mark.parametrize(
     ("changes", "message"),
     [

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import contextlib
 import inspect
 import io
 import math
@@ -14,8 +15,9 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from nomads import _core
+from nomads._agent import settings_of
 from nomads._checks import optional_import, printable, quoted, real_number, seed_of, threads_of
-from nomads._files import PathLike, locked_folder, write_atomically
+from nomads._files import PathLike, locked_folder, typed_path, write_atomically
 from nomads._game import Game, game_of
 from nomads._matches import MatchReport, match
 from nomads._training.checkpoint import History, read_checkpoint, write_checkpoint
@@ -81,7 +83,9 @@ def train(
     game, threads = game_of(game, players), threads_of(threads)
     seconds = 60 * real_number("minutes", minutes, 1e-4, 1e6)
     make = _maker(method, settings)
-    path = Path(out) / "checkpoint.safetensors"
+    out = typed_path(out)
+    _require_nameable(out)
+    path = out / "checkpoint.safetensors"
     fresh_seed = seed_of(seed)
     with locked_folder(out) as folder:
         checkpoint = read_checkpoint(path, game) if path.exists() else None
@@ -95,6 +99,18 @@ def train(
         if checkpoint:
             checkpoint.restore(method, run_seed, learner)
         return _Run(game, folder, learner, history, seconds, threads).finish(callback)
+
+
+def _require_nameable(folder: Path) -> None:
+    """Weights are played by a spec, in which a folder like rate=0.1,seed=2 reads as settings."""
+    weights = str(folder / "best.safetensors")
+    with contextlib.suppress(ValueError):
+        if settings_of(f"net:weights={weights}", {}).table()["weights"] == weights:
+            return
+    raise ValueError(
+        f"{printable(folder)}: net:weights= could not name a file in this folder. "
+        "Use a plainer name, with no comma before a NAME="
+    )
 
 
 def _maker(method: str, settings: Mapping[str, Any]) -> Callable[..., Method]:
