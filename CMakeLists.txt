@@ -19,8 +19,6 @@ set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
 add_compile_options(-Wall -Wextra -Wshadow)
-# Clang takes offence at the insides of libstdc++ 12's stable_sort.
-add_compile_options($<$<CXX_COMPILER_ID:Clang>:-Wno-deprecated-declarations>)
 if(NOMADS_SANITIZE)
   add_compile_options(-fsanitize=${NOMADS_SANITIZE} -fno-sanitize-recover=all -fno-omit-frame-pointer)
   add_link_options(-fsanitize=${NOMADS_SANITIZE})

@@ -34,6 +34,17 @@ void normalise(std::vector<float>& weights) {
 
 }  // namespace
 
+void Tally::shift_to(double reward, const Tally& all) {
+    if (all.finished == 0) return;
+    const auto samples = static_cast<double>(all.finished);
+    const double mean = all.rewards / samples;
+    const double spread = all.rewards_squared - mean * all.rewards + 1e-6 * samples;
+    const double gap = reward * static_cast<double>(finished) - rewards;
+    wins += gap * (all.rewards_by_wins - mean * all.wins) / spread;
+    leads += gap * (all.rewards_by_leads - mean * all.leads) / spread;
+    wins = std::clamp(wins, 0.0, static_cast<double>(finished));
+}
+
 Halving::Halving(int moves, int simulations) : survivors_(indices(moves)) {
     const int rounds = std::bit_width(static_cast<unsigned>(std::min(moves, MostConsidered) - 1));
     per_round_ = simulations / std::max(rounds, 1);
@@ -47,8 +58,8 @@ int Halving::next(std::span<const RootMove> moves) {
 
 void Halving::begin_round(std::span<const RootMove> moves) {
     const std::vector<float> logits = improved_logits(moves);
-    std::ranges::stable_sort(survivors_, std::greater{},
-                             [&](int i) { return logits[i] + moves[i].noise; });
+    std::ranges::sort(survivors_, std::greater{},
+                      [&](int i) { return std::pair(logits[i] + moves[i].noise, -i); });
     const int size = static_cast<int>(survivors_.size());
     const int kept =
         std::min(size, std::max(2, begun_ ? size / 2 : std::min(MostConsidered, per_round_)));
@@ -60,15 +71,15 @@ void Halving::begin_round(std::span<const RootMove> moves) {
 std::vector<int> ranking(std::span<const RootMove> moves, const Settings& settings) {
     std::vector<int> order = indices(moves.size());
     if (settings.selection != Selection::Gumbel) {
-        std::ranges::stable_sort(order, std::greater{}, [&](int i) {
-            return std::tuple(moves[i].visits, moves[i].reward, moves[i].prior);
+        std::ranges::sort(order, std::greater{}, [&](int i) {
+            return std::tuple(moves[i].visits, moves[i].reward, moves[i].prior, -i);
         });
         return order;
     }
     const std::vector<float> logits = improved_logits(moves);
     const auto score = [&](int i) { return logits[i] + moves[i].noise; };
-    std::ranges::stable_sort(order, std::greater{},
-                             [&](int i) { return std::pair(moves[i].visits, score(i)); });
+    std::ranges::sort(order, std::greater{},
+                      [&](int i) { return std::tuple(moves[i].visits, score(i), -i); });
     // The two finalists may be one visit apart, when the budget ends between their turns.
     if (order.size() > 1 && moves[order[1]].visits > 0 &&
         moves[order[0]].visits - moves[order[1]].visits <= settings.threads &&

@@ -14,15 +14,29 @@ struct Tally {
     std::int64_t finished = 0;
     double wins = 0;
     double leads = 0;
+    double rewards = 0;
+    double rewards_squared = 0;
+    double rewards_by_wins = 0;
+    double rewards_by_leads = 0;
 
     void operator+=(const Tally& other) {
         finished += other.finished;
         wins += other.wins;
         leads += other.leads;
+        rewards += other.rewards;
+        rewards_squared += other.rewards_squared;
+        rewards_by_wins += other.rewards_by_wins;
+        rewards_by_leads += other.rewards_by_leads;
     }
-    void add(const Outcome& outcome, Seat seat) {
-        *this += {1, outcome.win[seat], outcome.lead[seat]};
+    void add(const Outcome& outcome, Seat seat, double reward) {
+        const double win = outcome.win[seat];
+        const double lead = outcome.lead[seat];
+        *this += {1, win, lead, reward, reward * reward, reward * win, reward * lead};
     }
+
+    // Minimax gives a move a reward other than its leaves' mean. This moves the wins and leads to
+    // match, along the lines that fit them to the reward over `all` of the search's leaves.
+    void shift_to(double reward, const Tally& all);
 };
 
 // One root move, over all trees and worlds.

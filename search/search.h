@@ -203,7 +203,11 @@ class Search {
         std::vector<MoveReport> reports;
         for (const int i : ranking(moves, settings_)) {
             Tally tally = tallies[i];
-            if (judge) tally.add(judge->after(world, question_.moves[i], seat), seat);
+            if (judge) {
+                const Outcome opinion = judge->after(world, question_.moves[i], seat);
+                tally.add(opinion, seat, walkers_[0].rewarder()(opinion, seat));
+                if (tally.finished > 1) tally.shift_to(moves[i].reward, overall);
+            }
             if (tally.finished == 0) tally = overall;  // an unvisited move is taken as average
             if (tally.finished == 0)
                 tally = {1, moves[i].reward, outcome_of(game_, world).lead[seat]};

@@ -120,12 +120,16 @@ class Selector {
 
     // In place of add_reward: moves the mean by `weight` of the way to the reward, and returns it.
     float revise(Node& node, int index, float reward, float weight) const {
-        Edge& edge = node.edges()[index];
         const float old = peek(node.means()[index]);
         const float mean = old + weight * (reward - old);
         poke(node.means()[index], mean);
-        poke(node.bonuses()[index], bonus(edge, 1 / static_cast<float>(peek(edge.visits) + 1)));
+        refresh_bonus(node, index);
         return mean;
+    }
+
+    void refresh_bonus(Node& node, int index) const {
+        Edge& edge = node.edges()[index];
+        poke(node.bonuses()[index], bonus(edge, 1 / static_cast<float>(peek(edge.visits) + 1)));
     }
 
   private:

@@ -137,14 +137,14 @@ class alignas(64) Walker {
         if (leaf.path.empty()) return;
         PerSeat<float> rewards;
         for (Seat seat = 0; seat < MaxSeats; ++seat) rewards[seat] = rewarder_(outcome, seat);
+        Node& root = *leaf.path[0].node;
+        Tally& tally = tallies[question_.rank[root.edges()[leaf.path[0].edge].move.id]];
+        tally.add(outcome, root.mover, rewards[root.mover]);
         if (minimax_)
             back_up_minimax(selector_, leaf.path, std::span(rewards).first(game_.players()));
         else
             for (const Step& step : leaf.path)
                 selector_.add_reward(*step.node, step.edge, rewards[step.node->mover]);
-
-        Node& root = *leaf.path[0].node;
-        tallies[question_.rank[root.edges()[leaf.path[0].edge].move.id]].add(outcome, root.mover);
         depth = std::max(depth, leaf.path.size());
     }
 
@@ -261,7 +261,7 @@ class alignas(64) Walker {
 
     // The nth visits to a node's edges meet the same draws, so luck blurs their differences less.
     [[gnu::noinline]] Node* take_for_minimax(Node& node, int index, Leaf<G>& leaf) {
-        if (overlapping_) selector_.revise(node, index, 0, 0);
+        if (overlapping_) selector_.refresh_bonus(node, index);
         Edge& edge = node.edges()[index];
         Step step = {&node, index, best_other_mean(node, index, legality(node, leaf)), Doubt::None};
         Rng chance(mix(leaf.luck, peek(edge.visits)));

@@ -177,6 +177,14 @@ TEST_F(Training, LearnsNimFromNothing) {
     }
 }
 
+TEST_F(Training, SearchReportsTheValueOfBestPlayHoweverMuchItExplores) {
+    const Network untrained = trainer(1).network();
+    const Result result =
+        searched(game, {2 * 7}, "net:simulations=3000,c=1,selection=uct,reward=win", 1, &untrained);
+    for (const MoveReport& report : result.moves)
+        EXPECT_NEAR(report.value, report.move.id + 1 == 3 ? 1 : 0, 0.01) << report.move.id;
+}
+
 TEST_F(Training, ASeedFixesTheWeightsOnSeveralThreads) {
     const auto trained = [&](Word seed) {
         auto learning = trainer(3);

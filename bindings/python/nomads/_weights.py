@@ -54,6 +54,8 @@ def network_of(tensors: Mapping[str, NDArray[Any]], game: Game) -> _core.Network
             raise ValueError(f"the tensor {name} is missing")
         if tensors[name].shape != shape:
             raise ValueError(f"the tensor {name} has shape {tensors[name].shape}, not {shape}")
+        if name in shapes and tensors[name].dtype.kind != "f":
+            raise ValueError(f"the tensor {name} holds {tensors[name].dtype}, not floats")
         if not np.isfinite(tensors[name]).all():
             raise ValueError(f"the tensor {name} is not finite")
     if tensors["baseline"].dtype != np.uint64:
