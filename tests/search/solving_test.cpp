@@ -55,7 +55,7 @@ TEST_P(Solving, OneSeatMovesFiveTimesRunning) {
     TreeGame game(2);
     int rest = game.won_by(0);
     for (int turn = 0; turn < 4; ++turn) rest = game.choice(0, {game.lottery({1, 1}), rest});
-    game.choice(0, {game.lottery({3, 1}), rest});
+    game.choice(0, {game.lottery({3, 2}), rest});
     EXPECT_EQ(solve(game, game.start())[0], 1);
     expect_solved(game);
 }
