@@ -112,8 +112,10 @@ class Selector {
 
     void add_reward(Node& node, int index, float reward) const {
         Edge& edge = node.edges()[index];
-        const auto rewards = static_cast<float>(add_to(edge.rewards, fixed(reward), shared_));
+        // Visits are read first. A thread that stalls in between then writes too high a mean, which
+        // the next visit corrects. Too low a mean would starve the edge for good.
         const float share = 1 / static_cast<float>(peek(edge.visits) + static_cast<int>(primed_));
+        const auto rewards = static_cast<float>(add_to(edge.rewards, fixed(reward), shared_));
         poke(node.means()[index], rewards * (share / RewardUnit));
         poke(node.bonuses()[index], bonus(edge, share));
     }
