@@ -121,6 +121,7 @@ struct GameFacts {
     int num_ids;
     int max_moves;  // at once
     int feature_words;
+    int factors;      // of its moves; none if a network needs no policy
     Key fingerprint;  // of the components; 0 if they cannot be changed
     Table options;
     Table components;

@@ -18,6 +18,7 @@ GameFacts facts_of(const G& game) {
                        game.num_ids(),
                        G::MaxMoves,
                        game.feature_words(),
+                       factor_count(game),
                        0,
                        game.options(),
                        {},

@@ -27,6 +27,13 @@ class Conformance {
         require(G(game_.players(), game_.options()).options() == game_.options(),
                 "options() does not rebuild the game");
         require(game_.feature_words() <= MaxFeatureWords, "there are too many feature words");
+        if constexpr (HasFactors<G>) {
+            require(game_.num_factors() <= MaxFactors, "there are too many factors");
+            for (int id = 0; id < game_.num_moves(); ++id)
+                for (const int factor : game_.factors(Move(id)).value_or(Factors{}))
+                    require(factor >= 0 && factor < game_.num_factors(), game_.name(Move(id)),
+                            " has a factor out of range");
+        }
     }
 
     // Plays one random game. The slow checks run on a share `thoroughness` of its steps.
@@ -198,7 +205,10 @@ class Conformance {
         MoveList<G> allowed;
         game_.legal_moves(game_.actor(state) == seat ? state : world, legal);
         for (const Move move : possible)
-            if (game_.allows(world, move)) allowed.push_back(move);
+            if (game_.allows(world, move))
+                allowed.push_back(move);
+            else if constexpr (HasFactors<G>)
+                require(!game_.factors(move), "a move that needs a hidden card has factors");
         require(std::ranges::equal(legal, allowed), "the allowed moves are not the legal ones");
     }
 

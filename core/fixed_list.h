@@ -17,6 +17,10 @@ class FixedList {
         assert(size_ < Capacity);
         items_[size_++] = item;
     }
+    void truncate(int size) {
+        assert(size <= size_);
+        size_ = size;
+    }
     void clear() { size_ = 0; }
 
     int size() const { return size_; }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <concepts>
+#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
@@ -104,6 +105,17 @@ concept HiddenGame = Rules<G> && PlainBytes<typename G::View> &&
 
 template <class G>
 concept Game = OpenGame<G> || HiddenGame<G>;
+
+// The two parts of a move, such as a piece and where it goes, each below num_factors().
+using Factors = std::array<int, 2>;
+
+// For a game with scores of moves at a time. A network then learns which of those that have factors
+// are worth valuing. They must be legal with any hand.
+template <class G>
+concept HasFactors = requires(const G game, Move move) {
+    { game.num_factors() } -> std::same_as<int>;  // at most MaxFactors
+    { game.factors(move) } -> std::same_as<std::optional<Factors>>;
+};
 
 // A game may also offer any of these:
 //   int playout(State&, Rng&)            sample_move and play to the end, in a faster loop; returns

@@ -18,6 +18,7 @@ constexpr Seat Nobody = -3;  // an onlooker, who sees only what is public
 constexpr int MaxSeats = 4;
 constexpr int MaxDecks = 8;
 constexpr int MaxFeatureWords = 64;
+constexpr int MaxFactors = 512;
 
 template <class T>
 using PerSeat = std::array<T, MaxSeats>;

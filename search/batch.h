@@ -84,17 +84,17 @@ class Batch {
                      ", but a share of the win is from 0 to 1");
             outcome.win[(leaf.mover + i) % game_.players()] = std::clamp(values[i], 0.0F, 1.0F);
         }
+        const auto is_legal = walker.legality(leaf.veiled, leaf);
         Candidates<G> candidates;
         for (const Move move : leaf.moves) {
-            if (!is_legal_at(game_, leaf, move)) continue;
+            if (!is_legal(move)) continue;
             if (std::isnan(logits[move.id])) fail("gave NaN as the logit of ", game_.name(move));
             candidates.push_back({move, logits[move.id], outcome.win[leaf.mover]});
         }
         softmax_priors(candidates);
         const float average = 1 / static_cast<float>(candidates.size());
         for (const Move move : leaf.moves)
-            if (!is_legal_at(game_, leaf, move))
-                candidates.push_back({move, average, outcome.win[leaf.mover]});
+            if (!is_legal(move)) candidates.push_back({move, average, outcome.win[leaf.mover]});
         walker.expand(leaf, candidates);
         walker.back_up(leaf, outcome);
     }

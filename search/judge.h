@@ -4,8 +4,7 @@
 
 #include "core/best.h"
 #include "core/error.h"
-#include "core/view.h"
-#include "search/network.h"
+#include "search/shortlist.h"
 
 namespace nomads {
 
@@ -16,10 +15,13 @@ class Judge {
   public:
     Judge(const G& game, const Network& network) : game_(game), network_(network) {
         require(network.players() == game.players() &&
-                    std::ssize(network.baseline()) == game.feature_words(),
+                    std::ssize(network.baseline()) == game.feature_words() &&
+                    (network.factors() == 0 || network.factors() == factor_count(game)),
                 "the network does not fit ", G::Info.name, " with ", game.players(), " players");
         reset();
     }
+
+    const Network& network() const { return network_; }
 
     // Needed when the weights change.
     void reset() {

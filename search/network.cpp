@@ -7,9 +7,10 @@
 namespace nomads {
 namespace {
 
-std::size_t parameter_count(std::size_t words, std::size_t width) {
+std::size_t parameter_count(std::size_t words, std::size_t width, std::size_t factors) {
+    const std::size_t policy = factors > 0 ? (64 * words + 1 + factors) * Network::PolicyRank : 0;
     return (64 * words + 1 + Network::Dense) * width + Network::Dense +
-           std::size_t{Network::Middle} * Network::Outputs;
+           std::size_t{Network::Middle} * Network::Outputs + policy;
 }
 
 // Unsigned, so that a sum may wrap on the way and still end right.
@@ -37,15 +38,18 @@ void add_rows(const std::int16_t* rows, int width, const Changes& changes, const
 }  // namespace
 
 Network::Network(int players, int width, std::span<const Word> baseline,
-                 std::span<const float> parameters)
+                 std::span<const float> parameters, int factors)
     : players_(players),
       width_(width),
+      factors_(factors),
       baseline_(baseline.begin(), baseline.end()),
       size_(parameters.size()) {
     require(players >= 2 && players <= MaxSeats, "a network is for 2 to ", MaxSeats, " players");
     require(width >= Block && width <= MaxWidth && width % Block == 0,
             "the width must be a multiple of ", Block, " up to ", MaxWidth, ", not ", width);
-    require(baseline.size() <= MaxFeatureWords && size_ == parameter_count(baseline.size(), width),
+    require(factors >= 0 && factors <= MaxFactors, "a policy has at most ", MaxFactors, " factors");
+    require(baseline.size() <= MaxFeatureWords &&
+                size_ == parameter_count(baseline.size(), width, factors),
             "the layers do not fit together");
     const auto pages = [](std::size_t bytes) {
         return Pages(bytes > Pages::Huge / 8 ? std::max(bytes, Pages::Huge) : bytes);
@@ -57,12 +61,13 @@ Network::Network(int players, int width, std::span<const Word> baseline,
 }
 
 Network::Network(const Network& other)
-    : Network(other.players_, other.width_, other.baseline_, other.parameters()) {}
+    : Network(other.players_, other.width_, other.baseline_, other.parameters(), other.factors_) {}
 
-Network Network::random(int players, int width, std::span<const Word> baseline, Word seed) {
-    const std::vector<float> zeros(
-        parameter_count(baseline.size(), std::clamp(width, 0, MaxWidth)));
-    Network network(players, width, baseline, zeros);
+Network Network::random(int players, int width, std::span<const Word> baseline, Word seed,
+                        int factors) {
+    const std::vector<float> zeros(parameter_count(baseline.size(), std::clamp(width, 0, MaxWidth),
+                                                   std::clamp(factors, 0, MaxFactors)));
+    Network network(players, width, baseline, zeros, factors);
     const Layers at = network.layers();
     Rng rng(seed);
     const auto fill = [&](float* begin, float* end, float spread) {
@@ -70,7 +75,9 @@ Network Network::random(int players, int width, std::span<const Word> baseline, 
     };
     fill(at.rows, at.bias, 0.02F);
     fill(at.dense, at.dense_bias, 1.2F / std::sqrt(static_cast<float>(width)));
-    fill(at.head, at.head + std::ptrdiff_t{Middle} * Outputs, 0.3F);
+    fill(at.head, at.policy_rows, 0.3F);
+    fill(at.policy_rows, at.policy_bias, 0.02F);
+    fill(at.factor_rows, network.data() + network.size_, 0.15F);
     std::fill_n(at.dense_bias, Middle, 0.1F);
     network.quantise();
     return network;
@@ -102,8 +109,7 @@ void Network::reset(Sums& sums) const {
 }
 
 void Network::update(const Sums& from, const Features& features, Sums& to) const {
-    const int words = static_cast<int>(baseline_.size());
-    const Changes changes(from.features.data(), features.data(), words);
+    const Changes changes(from.features.data(), features.data(), words());
     int start = 0;
     for (; sizeof(Lanes) == 32 && start + 2 * Block <= width_; start += 2 * Block)
         add_rows<2 * Block>(integers() + start, width_, changes, features, &from.values[start],
@@ -111,7 +117,7 @@ void Network::update(const Sums& from, const Features& features, Sums& to) const
     for (; start < width_; start += Block)
         add_rows<Block>(integers() + start, width_, changes, features, &from.values[start],
                         &to.values[start]);
-    std::copy_n(features.begin(), words, to.features.begin());
+    std::copy_n(features.begin(), words(), to.features.begin());
 }
 
 Outcome Network::outcome_of(const Pass& pass, const PerSeat<float>& lead_now, bool wins) const {

@@ -6,6 +6,8 @@
 // The outputs are each seat's lead still to be gained, and the terms of a softmax over who wins.
 // Seats are counted from the viewer. It learns in floats, and plays with a copy of the first layer
 // in 16-bit integers, which is half the memory to read and adds up without drift.
+//
+// For a game whose moves have factors, a small policy stands beside it: see network_policy.cpp.
 #pragma once
 
 #include <span>
@@ -34,12 +36,29 @@ class Network {
     static constexpr int Middle = 16;
     static constexpr int Outputs = 8;
     static constexpr int Dense = Middle + Outputs;
+    static constexpr int PolicyRank = 32;
     static constexpr float PointsPerUnit = 20;
 
     // The first layer's sums for one position.
     struct alignas(64) Sums {
         std::array<std::int16_t, MaxWidth> values;
         Features features;
+    };
+
+    // The policy's opinion of the moves in one position.
+    struct Guess {
+        Features features;
+        std::array<float, PolicyRank> summary;
+        std::array<float, MaxFactors> scores;
+
+        Guess() {}  // NOLINT(modernize-use-equals-default): even Guess{} leaves it unwritten
+        float score(Factors factors) const { return scores[factors[0]] + scores[factors[1]]; }
+    };
+
+    // What a move proved to be worth, as the score that the policy should have given it.
+    struct Verdict {
+        Factors factors;
+        float logit;
     };
 
     struct Loss {
@@ -55,10 +74,12 @@ class Network {
     // Features are read as their difference from `baseline`, the commonest value of each bit. That
     // leaves fewer rows to sum, and inputs near zero mean, which SGD learns from much faster.
     // `parameters` holds rows [features][width], bias [width], dense [width][24], bias [24] and
-    // head [16][8], in that order.
+    // head [16][8], in that order. With factors, the policy's rows [features][32], bias [32] and
+    // factors [factors][32] follow.
     Network(int players, int width, std::span<const Word> baseline,
-            std::span<const float> parameters);
-    static Network random(int players, int width, std::span<const Word> baseline, Word seed);
+            std::span<const float> parameters, int factors = 0);
+    static Network random(int players, int width, std::span<const Word> baseline, Word seed,
+                          int factors = 0);
     Network(const Network& other);
     Network(Network&& other) = default;
     Network& operator=(const Network& other) = delete;
@@ -67,6 +88,7 @@ class Network {
 
     int players() const { return players_; }
     int width() const { return width_; }
+    int factors() const { return factors_; }  // none if there is no policy
     std::span<const Word> baseline() const { return baseline_; }
     std::span<float> parameters() { return {data(), size_}; }
     std::span<const float> parameters() const { return {data(), size_}; }
@@ -90,6 +112,12 @@ class Network {
     // before the steps. Directions of the features with more than `most_variance` are whitened.
     Loss learn(std::span<const Lesson> lessons, float rate, Rng& rng, float most_variance = 2.5F);
 
+    // Fills in the rest of a guess from its features.
+    void guess(Guess& guess) const;
+
+    // A step of the policy towards the softmax of the verdicts.
+    void correct(const Guess& guess, std::span<const Verdict> verdicts, float rate);
+
     // Adds `share` of what `learner` has changed since it was a copy of `origin`.
     void absorb(const Network& learner, const Network& origin, float share);
 
@@ -103,6 +131,7 @@ class Network {
     struct Layers;
     struct Pass;
 
+    int words() const { return static_cast<int>(baseline_.size()); }
     float* data() const { return reinterpret_cast<float*>(memory_.data()); }
     Layers layers() const;
     Loss descend(const Lesson& lesson, float rate, Whitening& whitening);
@@ -113,6 +142,7 @@ class Network {
 
     int players_;
     int width_;
+    int factors_;
     std::vector<Word> baseline_;
     std::size_t size_;
     Pages memory_;

@@ -74,6 +74,9 @@ struct Network::Layers {
     float* dense;
     float* dense_bias;
     float* head;
+    float* policy_rows;
+    float* policy_bias;
+    float* factor_rows;
 
     VectorAt<Dense> dense_row(int unit) const {
         return VectorAt<Dense>(dense + std::ptrdiff_t{unit} * Dense);
@@ -89,7 +92,11 @@ inline Network::Layers Network::layers() const {
     const std::size_t width = width_;
     float* bias = data() + 64 * baseline_.size() * width;
     float* dense_bias = bias + width + width * Dense;
-    return {data(), bias, bias + width, dense_bias, dense_bias + Dense};
+    float* head = dense_bias + Dense;
+    float* policy_rows = head + std::ptrdiff_t{Middle} * Outputs;
+    float* policy_bias = policy_rows + (factors_ > 0 ? 64 * baseline_.size() * PolicyRank : 0);
+    float* factor_rows = policy_bias + (factors_ > 0 ? PolicyRank : 0);
+    return {data(), bias, bias + width, dense_bias, head, policy_rows, policy_bias, factor_rows};
 }
 
 template <class Sum>

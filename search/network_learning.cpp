@@ -26,7 +26,7 @@ ExactSums exact_sums(const float* rows, const float* bias, int width, const Chan
 }  // namespace
 
 Outcome Network::predict_exactly(const Features& features, const PerSeat<float>& lead_now) const {
-    const Changes changes(baseline_.data(), features.data(), static_cast<int>(baseline_.size()));
+    const Changes changes(baseline_.data(), features.data(), words());
     const ExactSums sums = exact_sums(layers().rows, layers().bias, width_, changes, features);
     return outcome_of(forward(sums.data(), 1), lead_now, true);
 }
@@ -52,8 +52,7 @@ Network::Loss Network::learn(std::span<const Lesson> lessons, float rate, Rng& r
 
 Network::Loss Network::descend(const Lesson& lesson, float rate, Whitening& whitening) {
     const Layers at = layers();
-    const Changes changes(baseline_.data(), lesson.features.data(),
-                          static_cast<int>(baseline_.size()));
+    const Changes changes(baseline_.data(), lesson.features.data(), words());
     const Whitening::Scores scores = whitening.scores_of(changes, lesson.features);
     ExactSums sums = exact_sums(at.rows, at.bias, width_, changes, lesson.features);
     for (int start = 0; start < width_; start += Block)

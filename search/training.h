@@ -2,6 +2,7 @@
 // position after each move, plays the best one, and is trained towards the lambda-return.
 #pragma once
 
+#include <cmath>
 #include <deque>
 
 #include "core/workers.h"
@@ -10,10 +11,14 @@
 namespace nomads {
 
 struct Recipe {
-    float lambda = 0.85F;
-    float exploration = 0.025F;  // the share of moves made at random
-    float other_views = 0.25F;   // how often a seat other than the mover is trained too
+    double lambda = 0.85;
+    double exploration = 0.025;  // the share of moves made at random
     int pool = 8000;             // positions that are shuffled together, and each used once
+
+    // How often a choice leaves a lesson, in the mover's view and in another's. Neighbouring
+    // positions teach much the same, and learning from one takes as long as playing on from it.
+    static constexpr float OwnViews = 0.5F;
+    static constexpr float OtherViews = 0.125F;
 };
 
 struct TrainingProgress {
@@ -48,7 +53,7 @@ Network fresh_network(const G& game, int width, Word seed) {
         }
     std::vector<Word> baseline(words);
     for (int f = 0; f < 64 * words; ++f) baseline[f / 64] |= Word{balance[f] > 0} << f % 64;
-    return Network::random(game.players(), width, baseline, rng.next());
+    return Network::random(game.players(), width, baseline, rng.next(), factor_count(game));
 }
 
 // One thread's share of a round: it fills a pool by self-play, and trains its own copy on it.
@@ -64,6 +69,7 @@ class alignas(64) Learner {
         std::ranges::copy(start.parameters(), network.parameters().begin());
         network.quantise();
         rng_ = Rng(seed);
+        rate_ = rate;
         judge_.reset();
         pool_.clear();
         TrainingProgress progress;
@@ -101,9 +107,24 @@ class alignas(64) Learner {
             set_targets(seat, outcome_of(game_, state));
     }
 
+    // The policy learns here, from how the network values the moves that it picked.
+    Move best_of(const State& state, Seat mover, MoveList<G> moves) {
+        constexpr Places Considered = {.earned = 6, .by_lot = 2};
+        constexpr float LogitsPerPoint = 20 / G::Info.lead_scale;
+        const auto guess = shortlist(game_, network, state, moves, Considered, rng_);
+        FixedList<Network::Verdict, Considered.earned + Considered.by_lot> verdicts;
+        const Move best = best_move(moves, [&](Move move) {
+            const float lead = judge_.after(state, move, mover, false).lead[mover];
+            if (const auto factors = factors_of(game_, move); guess && factors)
+                verdicts.push_back({*factors, LogitsPerPoint * lead});
+            return lead;
+        });
+        if (!verdicts.empty()) network.correct(*guess, verdicts, rate_);
+        return best;
+    }
+
     void choose_and_play(State& state, Seat mover, const MoveList<G>& moves) {
-        const Move best = best_move(
-            moves, [&](Move move) { return judge_.after(state, move, mover, false).lead[mover]; });
+        const Move best = best_of(state, mover, moves);
         // With hidden cards a seat must learn from its own later views: no other credits its hand.
         Choice& choice = choices_.emplace_back();
         choice.best.fill(judge_.after(state, best, mover));
@@ -116,8 +137,8 @@ class alignas(64) Learner {
         game_.play(state, played);
         choice.lesson.fill(-1);
         if (game_.actor(state) == Over) return;
-        add_lesson(choice, state, mover);
-        if (rng_.uniform() < recipe_.other_views)
+        if (rng_.uniform() < Recipe::OwnViews) add_lesson(choice, state, mover);
+        if (rng_.uniform() < Recipe::OtherViews)
             add_lesson(choice, state,
                        (mover + 1 + rng_.below(game_.players() - 1)) % game_.players());
     }
@@ -134,7 +155,7 @@ class alignas(64) Learner {
         for (auto choice = choices_.rbegin(); choice != choices_.rend(); ++choice) {
             if (choice->lesson[seat] >= 0)
                 pool_[choice->lesson[seat]].target = judge_.rotated(target, seat);
-            const float fresh = choice->explored ? 1 : 1 - recipe_.lambda;
+            const float fresh = choice->explored ? 1 : static_cast<float>(1 - recipe_.lambda);
             for (Seat other = 0; other < MaxSeats; ++other) {
                 target.win[other] += fresh * (choice->best[seat].win[other] - target.win[other]);
                 target.lead[other] += fresh * (choice->best[seat].lead[other] - target.lead[other]);
@@ -146,6 +167,7 @@ class alignas(64) Learner {
     Recipe recipe_;
     Judge<G> judge_;
     Rng rng_{0};
+    float rate_ = 0;
     std::vector<Choice> choices_;
     std::vector<Lesson> pool_;
 };

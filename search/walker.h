@@ -201,6 +201,11 @@ class alignas(64) Walker {
         if (leaf.moves.size() > 1) find_key(leaf);
     }
 
+    // Tells which of a decision's moves are legal in the leaf's world.
+    auto legality(bool veiled, const Leaf<G>& leaf) const {
+        return [&, veiled](Move move) { return !veiled || allows(game_, leaf.state, move); };
+    }
+
     Rng rng{0};
     std::vector<Tally> tallies;
     std::int64_t steps = 0;
@@ -238,11 +243,7 @@ class alignas(64) Walker {
 
     int select(Node& node, const Leaf<G>& leaf) const {
         if (!HiddenGame<G> || !node.veiled) return selector_.select(node);
-        return selector_.select_available(node, legality(node, leaf));
-    }
-
-    auto legality(const Node& node, const Leaf<G>& leaf) const {
-        return [&](Move move) { return !node.veiled || allows(game_, leaf.state, move); };
+        return selector_.select_available(node, legality(node.veiled, leaf));
     }
 
     // Primed nodes keep their moves in order, so a rank is also an edge index.
@@ -263,7 +264,8 @@ class alignas(64) Walker {
     [[gnu::noinline]] Node* take_for_minimax(Node& node, int index, Leaf<G>& leaf) {
         if (overlapping_) selector_.refresh_bonus(node, index);
         Edge& edge = node.edges()[index];
-        Step step = {&node, index, best_other_mean(node, index, legality(node, leaf)), Doubt::None};
+        Step step = {&node, index, best_other_mean(node, index, legality(node.veiled, leaf)),
+                     Doubt::None};
         Rng chance(mix(leaf.luck, peek(edge.visits)));
         const int draws = leaf.draws;
         Node* next = follow_edge(edge, leaf, chance);

@@ -61,6 +61,7 @@ void bind_games(py::module_& module) {
         .def_readonly("num_ids", &GameFacts::num_ids)
         .def_readonly("max_moves", &GameFacts::max_moves)
         .def_readonly("feature_words", &GameFacts::feature_words)
+        .def_readonly("factors", &GameFacts::factors)
         .def_readonly("fingerprint", &GameFacts::fingerprint)
         .def_readonly("options", &GameFacts::options)
         .def_readonly("components", &GameFacts::components)

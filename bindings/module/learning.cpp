@@ -53,23 +53,28 @@ void bind_env(py::module_& module) {
 void bind_learning(py::module_& module) {
     py::class_<Network, NetworkPointer>(module, "Network")
         .def(py::init([](int players, int width, const InputArray<Word>& baseline,
-                         const InputArray<float>& parameters) {
-            return Network(players, width, span_of(baseline), span_of(parameters));
+                         const InputArray<float>& parameters, int factors) {
+            return Network(players, width, span_of(baseline), span_of(parameters), factors);
         }))
         .def_static("fresh", [](const AnyGame& game, int width,
                                 Word seed) { return game.fresh_network(width, seed); })
         .def("width", &Network::width)
+        .def("factors", &Network::factors)
         .def("baseline", [](const Network& network) { return array_of(network.baseline()); })
         .def("parameters", [](const Network& network) { return array_of(network.parameters()); });
 
+    py::class_<Recipe>(module, "Recipe")
+        .def(py::init())
+        .def_readwrite("decay", &Recipe::lambda)
+        .def_readwrite("exploration", &Recipe::exploration);
+
     py::class_<AnyTrainer>(module, "Trainer")
-        .def(py::init([](const AnyGame& game, const Network& start, int threads, float lambda,
-                         float exploration, int pool) {
-            require(threads >= 1 && threads <= MaxThreads, "threads must be from 1 to ",
-                    MaxThreads);
-            return game.trainer(start, {.lambda = lambda, .exploration = exploration, .pool = pool},
-                                threads);
-        }))
+        .def(py::init(
+            [](const AnyGame& game, const Network& start, int threads, const Recipe& recipe) {
+                require(threads >= 1 && threads <= MaxThreads, "threads must be from 1 to ",
+                        MaxThreads);
+                return game.trainer(start, recipe, threads);
+            }))
         .def("network", [](const AnyTrainer& trainer) { return trainer.network(); })
         .def("train_round", [](AnyTrainer& trainer, float rate, Word seed) {
             const TrainingProgress done = interruptibly(

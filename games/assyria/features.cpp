@@ -84,16 +84,15 @@ class Encoder {
     void write(Seat viewer, Word* words) const {
         write_shared(viewer, words);
         words += SharedWords;
-        PerSeat<int> scores{};
-        PerSeat<int> outlooks{};
-        for (int i = 0; i < Players; ++i, words += WordsPerTribe) {
-            const Seat seat = (viewer + i) % Players;
-            scores[i] = state_.tribes[seat].score;
-            outlooks[i] = scores[i] + write_tribe(seat, words);
+        const int own_to_come = write_tribe(viewer, words);
+        words += WordsPerTribe;
+        for (int i = 1; i < Players; ++i) {
+            const Seat rival = (viewer + i) % Players;
+            const int lead = state_.tribes[viewer].score - state_.tribes[rival].score;
+            const int outlook = lead + own_to_come - write_tribe(rival, words);
+            words += WordsPerTribe;
+            *words++ = lead_bits(lead) | lead_bits(outlook) << 32;
         }
-        for (int i = 1; i < Players; ++i)
-            *words++ = lead_bits(scores[0] - scores[i]) | lead_bits(outlooks[0] - outlooks[i])
-                                                              << 32;
     }
 
   private:

@@ -81,6 +81,15 @@ class Origin {
     int feature_words() const;
     void features(const View& view, std::span<Word> words) const;
 
+    // An action is where a pawn arrives, and how: evolved as some pawn, or moved from some region.
+    int num_factors() const { return Pawns + 3 * setup_.map.regions(); }
+    std::optional<Factors> factors(Move move) const {
+        const auto [verb, source, arrival] = notation_.step(move);
+        if (verb < Verb::Evolve || verb > Verb::Swap) return std::nullopt;
+        const int kind = static_cast<int>(Verb::Swap) - static_cast<int>(verb);
+        return Factors{arrival, (1 + kind) * setup_.map.regions() + source};
+    }
+
   private:
     // A chance step.
     struct Draw {

@@ -67,6 +67,26 @@ def test_a_restored_method_learns_exactly_what_an_unbroken_one_does():
     np.testing.assert_equal(restored.save(), unbroken.save())
 
 
+def test_a_run_starts_from_weights_for_fewer_seats_and_other_options(tmp_path):
+    two = _weights.shipped_path(nomads.game("origin"))
+    three = nomads.game("origin", 3, max_turns=30)
+    method = TemporalDifference(three, 1, 1, start=two)
+    (tmp_path / "net").write_bytes(method.weights({}))
+    report = nomads.match(three, [method.agent(tmp_path / "net"), "greedy"], games=30, seed=1)
+    assert report.interval[0] > 0.5
+    assert header_of(tmp_path / "net")["earlier_commands"][-1] == header_of(two)["command"]
+
+
+def test_the_command_starts_from_a_file_and_says_so_in_the_weights(run_nomads, tmp_path):
+    first = train(tmp_path / "first run")
+    run_nomads(*COMMAND, "--out", tmp_path / "second", "--minutes=0.001", "--start", first.weights)
+    header = header_of(tmp_path / "second" / "best.safetensors")
+    assert f"--start {shlex.quote(str(first.weights))}" in header["command"]
+    assert header["earlier_commands"] == [header_of(first.weights)["command"]]
+    with pytest.raises(ValueError, match=r"this run has start=.*first run"):
+        train(tmp_path / "second", seed=None)
+
+
 def test_a_run_reports_its_strength_and_keeps_the_checkpoint_that_won(tmp_path):
     reports = []
     run = train(tmp_path, minutes=0.01, callback=reports.append)
@@ -180,6 +200,10 @@ def test_a_folder_that_a_spec_cannot_name_is_refused_before_it_is_made(name, tmp
         ({"widht": 64}, "did you mean width"),
         ({"width": 100}, "width"),
         ({"rate": float("nan")}, "rate must be"),
+        ({"start": "shipped"}, "no weights ship for connect_four"),
+        ({"start": "nowhere.safetensors"}, "nowhere.safetensors"),
+        ({"start": _weights.SHIPPED / "origin-2.safetensors"}, "made for origin, not connect_four"),
+        ({"start": "shipped", "game": "origin"}, "have width 128, not 64"),
     ],
 )
 def test_bad_settings_are_named(changes, message, tmp_path):

@@ -142,7 +142,7 @@ class Training : public testing::Test {
     Trainer<TreeGame> trainer(int threads) const {
         return {game,
                 fresh_network(game, Network::Block, 1),
-                {.exploration = 0.2F, .pool = 500},
+                {.exploration = 0.2, .pool = 500},
                 threads};
     }
 

@@ -47,6 +47,7 @@ class GameFacts:
     num_ids: int
     max_moves: int
     feature_words: int
+    factors: int
     fingerprint: int
     options: dict[str, Any]
     components: dict[str, Any] | None
@@ -141,25 +142,22 @@ class Network:
         width: int,
         baseline: NDArray[np.uint64],
         parameters: NDArray[np.float32],
+        factors: int,
         /,
     ) -> None: ...
     @staticmethod
     def fresh(game: Game, width: int, seed: int, /) -> Network: ...
     def width(self) -> int: ...
+    def factors(self) -> int: ...
     def baseline(self) -> NDArray[np.uint64]: ...
     def parameters(self) -> NDArray[np.float32]: ...
 
+class Recipe:
+    decay: float
+    exploration: float
+
 class Trainer:
-    def __init__(
-        self,
-        game: Game,
-        start: Network,
-        threads: int,
-        lambda_: float,
-        exploration: float,
-        pool: int,
-        /,
-    ) -> None: ...
+    def __init__(self, game: Game, start: Network, threads: int, recipe: Recipe, /) -> None: ...
     def network(self) -> Network: ...
     def train_round(self, rate: float, seed: int, /) -> tuple[int, int, float, float]: ...
 

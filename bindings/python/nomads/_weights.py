@@ -20,35 +20,51 @@ VERSION = 1
 MAX_BYTES = 64 << 20
 SHIPPED = Path(__file__).with_name("weights")
 
-_DENSE, _MIDDLE, _OUTPUTS = 24, 16, 8
+_DENSE, _MIDDLE, _OUTPUTS, _POLICY_RANK = 24, 16, 8, 32
+FEATURE_ROWS = ("first.weight", "policy.weight")
 
 
-def _shapes(features: int, width: int) -> dict[str, tuple[int, ...]]:
+def _shapes(features: int, width: int, factors: int) -> dict[str, tuple[int, ...]]:
     """The layers, in the order of the native parameters."""
+    policy = {
+        "policy.weight": (features, _POLICY_RANK),
+        "policy.bias": (_POLICY_RANK,),
+        "policy.factors": (factors, _POLICY_RANK),
+    }
     return {
         "first.weight": (features, width),
         "first.bias": (width,),
         "dense.weight": (width, _DENSE),
         "dense.bias": (_DENSE,),
         "head.weight": (_MIDDLE, _OUTPUTS),
+        **(policy if factors else {}),
     }
 
 
 def tensors_of(
-    network: _core.Network, first_layer: DTypeLike = np.float16
+    network: _core.Network, feature_rows: DTypeLike = np.float16
 ) -> dict[str, NDArray[Any]]:
-    """The first layer is nearly all of a file, and plays as well in half precision."""
-    shapes = _shapes(64 * len(network.baseline()), network.width())
+    """The rows of the features are nearly all of a file, and play as well in half precision."""
+    shapes = _shapes(64 * len(network.baseline()), network.width(), network.factors())
     ends = np.cumsum([np.prod(shape) for shape in shapes.values()])
     layers = zip(shapes.items(), np.split(network.parameters(), ends[:-1]), strict=True)
     tensors: dict[str, NDArray[Any]] = {name: flat.reshape(shape) for (name, shape), flat in layers}
-    tensors["first.weight"] = tensors["first.weight"].astype(first_layer)
+    for name in tensors.keys() & FEATURE_ROWS:
+        tensors[name] = tensors[name].astype(feature_rows)
     return tensors | {"baseline": network.baseline()}
 
 
+def width_of(tensors: Mapping[str, NDArray[Any]]) -> int:
+    if "first.bias" not in tensors:
+        raise ValueError("the tensor first.bias is missing")
+    return tensors["first.bias"].size
+
+
 def network_of(tensors: Mapping[str, NDArray[Any]], game: Game) -> _core.Network:
-    width = tensors["first.bias"].size if "first.bias" in tensors else 0
-    shapes = _shapes(game.num_features, width)
+    width = width_of(tensors)
+    has_policy = any(name.startswith("policy.") for name in tensors)
+    factors = game._facts.factors if has_policy else 0
+    shapes = _shapes(game.num_features, width, factors)
     for name, shape in (shapes | {"baseline": (game.num_features // 64,)}).items():
         if name not in tensors:
             raise ValueError(f"the tensor {name} is missing")
@@ -61,7 +77,7 @@ def network_of(tensors: Mapping[str, NDArray[Any]], game: Game) -> _core.Network
     if tensors["baseline"].dtype != np.uint64:
         raise ValueError(f"the tensor baseline holds {tensors['baseline'].dtype}, not uint64")
     parameters = np.concatenate([tensors[name].ravel() for name in shapes], dtype=np.float32)
-    return _core.Network(game.players, width, tensors["baseline"], parameters)
+    return _core.Network(game.players, width, tensors["baseline"], parameters, factors)
 
 
 def pack(tensors: Mapping[str, NDArray[Any]], header: Mapping[str, Any]) -> bytes:
@@ -118,9 +134,13 @@ def _load_network(path: Path, game: Game, _version: object) -> _core.Network:
         raise ValueError(f"{printable(path)}: {error}") from None
 
 
+def shipped_path(game: Game) -> Path:
+    return SHIPPED / f"{game.name}-{game.players}.safetensors"
+
+
 def shipped_network(game: Game) -> _core.Network:
     """The weights that come with nomads, or an error that says why none fit."""
-    path = SHIPPED / f"{game.name}-{game.players}.safetensors"
+    path = shipped_path(game)
     if not path.exists():
         reason = f"{game.name} with {game.players} players"
     elif "components" in game.options:

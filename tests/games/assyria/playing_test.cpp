@@ -3,6 +3,7 @@
 
 #include "core/conformance.h"
 #include "tests/games/assyria/match.h"
+#include "tests/support/guided.h"
 
 namespace nomads::assyria {
 namespace {
@@ -58,15 +59,7 @@ TEST(AssyriaPlayout, MatchesStepwisePlayWithManyCamelsAndFewSeatsOrHuts) {
 TEST(AssyriaGuided, BeatsRandomPlayAndVaries) {
     const Assyria game(2, Table());
     Rng rng(2);
-    int wins = 0;
-    for (int i = 0; i < 100; ++i) {
-        State state = game.start();
-        while (Assyria::actor(state) != Over)
-            game.play(state, Assyria::actor(state) == i % 2 ? game.guided_move(state, rng)
-                                                            : game.sample_move(state, rng));
-        wins += static_cast<int>(outcome_of(game, state).lead[i % 2] > 0);
-    }
-    EXPECT_GE(wins, 97);
+    EXPECT_GE(guided_wins(game, rng), 97);
 
     const Match match(
         "'phase': 'expand', 'tribes': [{'ziggurats': ['b1']}, {'ziggurats': ['e6']}]");

@@ -1,5 +1,6 @@
 #include "core/conformance.h"
 #include "tests/games/origin/fixtures.h"
+#include "tests/support/guided.h"
 
 namespace nomads::origin {
 namespace {
@@ -157,15 +158,7 @@ TEST(OriginRules, NobodyHasMoreThanMaxTurns) {
 TEST(OriginRules, RulesOfThumbBeatRandomPlay) {
     const Origin game(2, Table());
     Rng rng(2);
-    float wins = 0;
-    for (int i = 0; i < 100; ++i) {
-        State state = game.start();
-        while (Origin::actor(state) != Over)
-            game.play(state, Origin::actor(state) == i % 2 ? game.guided_move(state, rng)
-                                                           : game.sample_move(state, rng));
-        wins += outcome_of(game, state).win[i % 2];
-    }
-    EXPECT_GE(wins, 98);
+    EXPECT_GE(guided_wins(game, rng), 98);
 }
 
 }  // namespace

@@ -57,7 +57,7 @@ def selfplay_games(
     state: State, network: _core.Network, threads: int, rounds: int, seed: int
 ) -> float:
     """With the learning from them."""
-    trainer = _core.Trainer(state.game._native, network, threads, 0.85, 0.025, 8000)
+    trainer = _core.Trainer(state.game._native, network, threads, _core.Recipe())
     return _rate(lambda: sum(trainer.train_round(1e-3, seed + i)[0] for i in range(rounds)))
 
 

@@ -16,7 +16,7 @@ def _settings_from(pairs: list[str]) -> dict[str, Any]:
     settings = {}
     for pair in pairs:
         name, _, value = pair.partition("=")
-        if name.strip() in inspect.signature(_training.train).parameters:
+        if name.strip() in ("start", *inspect.signature(_training.train).parameters):
             raise ValueError(f"--set takes the settings of the method, and {name} is not one")
         try:
             settings[name.strip()] = json.loads(value)
@@ -44,6 +44,9 @@ def train(
     seed: common.Seed = None,
     threads: common.Threads = None,
     method: Annotated[str, typer.Option(help="td, or alphazero, which needs PyTorch.")] = "td",
+    start: Annotated[
+        str | None, typer.Option(metavar="FILE", help='Weights to start from, or "shipped".')
+    ] = None,
     option: common.GameOptions = None,
     setting: Annotated[
         list[str] | None,
@@ -54,6 +57,7 @@ def train(
     as_json: common.AsJson = False,
 ) -> None:
     """Train an agent by self-play, and leave it in OUT/best.safetensors."""
+    settings = _settings_from(setting or []) | ({} if start is None else {"start": start})
     console = common.console(stderr=True)
     columns = (BarColumn(), TimeRemainingColumn(), TextColumn("{task.description}", markup=False))
     shown = 0
@@ -79,7 +83,7 @@ def train(
                 threads=threads,
                 method=method,
                 callback=show,
-                **_settings_from(setting or []),
+                **settings,
             )
         except KeyboardInterrupt:
             console.print("Stopped. The same command goes on from here.")

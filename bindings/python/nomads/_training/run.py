@@ -77,8 +77,8 @@ def train(
     """Trains by self-play until the run in the folder `out` has had `minutes` in all.
 
     The same call goes on after Ctrl-C or a kill. `callback` gets the run so far, a few times a
-    second. The method "td" is native, and takes `width`, `rate`, `decay` and `exploration`.
-    "alphazero" needs PyTorch, and takes a `model`.
+    second. The method "td" is native, and takes `width`, `rate`, `decay`, `exploration`, and
+    `start`, which is a weights file or "shipped". "alphazero" needs PyTorch, and takes a `model`.
     """
     game, threads = game_of(game, players), threads_of(threads)
     seconds = 60 * real_number("minutes", minutes, 1e-4, 1e6)
@@ -246,7 +246,10 @@ class _Run:
             for key, value in options.items()
             if value != defaults.get(key)
         ]
-        words += [f"--set {key}={value}" for key, value in self._method.settings().items()]
+        settings = self._method.settings()
+        if start := settings.pop("start", None):
+            words.append(f"--start {shlex.quote(start)}")
+        words += [f"--set {key}={value}" for key, value in settings.items()]
         return f"nomads train {self._game.name} --out run {' '.join(words)}"
 
     def _so_far(self) -> TrainingResult:

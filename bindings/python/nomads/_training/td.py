@@ -1,5 +1,6 @@
 """The native method: temporal-difference learning of a value network."""
 
+import os
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
@@ -8,11 +9,15 @@ import numpy as np
 
 from nomads import _core
 from nomads._checks import real_number, whole_number
+from nomads._files import PathLike
 from nomads._game import Game
 from nomads._training.method import DivergedError, Step, Tensors, Yardstick
+from nomads._training.start import Start, read_start
 from nomads._weights import network_of, tensors_of, weights_file
 
-_POOL = 8000
+_USUAL = _core.Recipe()
+_WIDTH = 128
+_RATE, _HIDDEN_RATE = 0.035, 0.012  # what a seat cannot see makes its targets noisier
 _WARM_UP_ROUNDS = 5
 
 
@@ -25,30 +30,40 @@ class TemporalDifference:
         seed: int,
         threads: int,
         *,
-        width: int = 128,
-        rate: float = 0.035,
-        decay: float = 0.85,
-        exploration: float = 0.025,
+        start: PathLike | None = None,
+        width: int | None = None,
+        rate: float | None = None,
+        decay: float = _USUAL.decay,
+        exploration: float = _USUAL.exploration,
     ) -> None:
         self._game, self._seed, self._threads = game, seed, threads
-        self._width = whole_number("width", width, 64, 512)
-        self._rate = real_number("rate", rate, 0, 1e6)
-        self._decay = real_number("decay", decay, 0, 1)
-        self._exploration = real_number("exploration", exploration, 0, 1)
+        self._start = None if start is None else os.fspath(start)
+        if self._start is None:
+            width = whole_number("width", _WIDTH if width is None else width, 64, 512)
+            first = Start(_core.Network.fresh(game._native, width, seed), [])
+        else:
+            first = read_start(self._start, game, seed)
+        self._width, self._earlier_commands = first.network.width(), first.commands
+        if width not in (None, self._width):
+            raise ValueError(f"the weights to start from have width {self._width}, not {width}")
+        usual_rate = _HIDDEN_RATE if game._facts.hidden else _RATE
+        self._rate = real_number("rate", usual_rate if rate is None else rate, 0, 1e6)
+        self._recipe = _core.Recipe()
+        self._recipe.decay = real_number("decay", decay, 0, 1)
+        self._recipe.exploration = real_number("exploration", exploration, 0, 1)
         self._rounds = 0
-        self._trainer = self._trainer_of(_core.Network.fresh(game._native, self._width, seed))
+        self._trainer = self._trainer_of(first.network)
 
     def _trainer_of(self, network: _core.Network) -> _core.Trainer:
-        return _core.Trainer(
-            self._game._native, network, self._threads, self._decay, self._exploration, _POOL
-        )
+        return _core.Trainer(self._game._native, network, self._threads, self._recipe)
 
     def settings(self) -> dict[str, Any]:
         return {
+            "start": self._start,
             "width": self._width,
             "rate": self._rate,
-            "decay": self._decay,
-            "exploration": self._exploration,
+            "decay": self._recipe.decay,
+            "exploration": self._recipe.exploration,
         }
 
     def advance(self, progress: float) -> Step:
@@ -71,6 +86,8 @@ class TemporalDifference:
         self._rounds = whole_number("rounds", state.get("rounds"), 0, 2**63)
 
     def weights(self, notes: Mapping[str, Any]) -> bytes:
+        if self._earlier_commands:
+            notes = {**notes, "earlier_commands": self._earlier_commands}
         return weights_file(self._trainer.network(), self._game, **notes)
 
     def agent(self, weights: Path) -> str:

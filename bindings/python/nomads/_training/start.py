@@ -1,0 +1,54 @@
+"""Starting a run from trained weights, which may be for other options or another player count."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from nomads import _core, _weights
+from nomads._checks import printable
+from nomads._files import read_bytes, typed_path
+from nomads._game import Game
+from nomads._training.method import Tensors
+
+
+@dataclass(frozen=True)
+class Start:
+    network: _core.Network
+    commands: list[str]
+    """Those that made the weights, in order."""
+
+
+def read_start(name: str, game: Game, seed: int) -> Start:
+    """From a weights file, or from "shipped"."""
+    path = _weights.shipped_path(game) if name == "shipped" else typed_path(name)
+    if name == "shipped" and not path.exists():
+        raise ValueError(f"no weights ship for {game.name} with {game.players} players")
+    data = read_bytes(path, _weights.MAX_BYTES)
+    try:
+        return _start_of(data, game, seed)
+    except ValueError as error:
+        raise ValueError(f"{printable(path)}: {error}") from None
+
+
+def _start_of(data: bytes, game: Game, seed: int) -> Start:
+    trained, header = _weights.unpack(data, _weights.FORMAT, _weights.VERSION)
+    game._check_stamp({key: header.get(key) for key in ("game", "rules", "features")})
+    width = _weights.width_of(trained)
+    fresh = _weights.tensors_of(_core.Network.fresh(game._native, width, seed), np.float32)
+    earlier = header.get("earlier_commands")
+    commands = [*(earlier if isinstance(earlier, list) else []), header.get("command")]
+    return Start(
+        _weights.network_of(_carried_over(trained, fresh), game),
+        [command for command in commands if isinstance(command, str)],
+    )
+
+
+def _carried_over(trained: Tensors, fresh: Tensors) -> Tensors:
+    """Each further seat adds features at the end, so the rows that both have mean the same."""
+    tensors = fresh | trained
+    for name in ("baseline", *_weights.FEATURE_ROWS):
+        if name in trained and name in fresh and trained[name].ndim == fresh[name].ndim:
+            rows = min(len(trained[name]), len(fresh[name]))
+            if trained[name].shape[1:] == fresh[name].shape[1:]:
+                tensors[name] = np.concatenate([trained[name][:rows], fresh[name][rows:]])
+    return tensors
