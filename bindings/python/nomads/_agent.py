@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import importlib
 import inspect
+import re
 import sys
 import threading
 from collections.abc import Mapping
@@ -16,6 +17,8 @@ from nomads._files import typed_path
 from nomads._game import Game, Move
 from nomads._state import State, View, movers_view
 from nomads._weights import load_network, shipped_network
+
+_SPEC_OF_A_MODEL = re.compile(r"(?P<name>\w+):(?P<search>.*?),(?P<rest>leaves=\d+(?:,weights=.*)?)")
 
 
 class Chooser(Protocol):
@@ -43,6 +46,20 @@ def settings_of(spec: str, overrides: Mapping[str, Any], evaluator: bool = False
     if _names_a_class(spec):
         raise ValueError(f"agent {quoted(spec)} does not search: use uct, mcts or net")
     return _core.Settings(spec, dict(overrides), evaluator)
+
+
+def respelled(spec: Any, evaluator: bool = False) -> Any:
+    """A stored spec as this release writes it: settings that were added since take their defaults.
+
+    What is not the spec of a search stays as it is.
+    """
+    try:
+        if of_model := _SPEC_OF_A_MODEL.fullmatch(spec):
+            search = settings_of(f"mcts:{of_model['search']}", {}, evaluator=True).spec()
+            return f"{of_model['name']}:{search.removeprefix('mcts:')},{of_model['rest']}"
+        return settings_of(spec, {}, evaluator).spec()
+    except (TypeError, ValueError):
+        return spec
 
 
 def entrant_of(settings: _core.Settings, game: Game) -> _core.Entrant:

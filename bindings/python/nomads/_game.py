@@ -135,7 +135,10 @@ class Game:
 
     def _check_stamp(self, stamp: Mapping[str, Any]) -> None:
         """Raises unless each key that the stamp has fits this game."""
-        own = self._stamp()
+        own, options = self._stamp(), stamp.get("options")
+        if isinstance(options, dict) and own["options"].keys() - options.keys():
+            # An option that was added after the file was written has its default there.
+            stamp = {**stamp, "options": Game(self.name, self.players, {}).options | options}
         for key in own.keys() & stamp.keys() & _STAMP_VERSIONS.keys():
             if stamp[key] not in range(1, own[key] + 1) and stamp.get("game") in (None, self.name):
                 raise ValueError(
@@ -151,6 +154,11 @@ class Game:
                 f"it was made for other components (fingerprint {printable(stamp['fingerprint'])}, "
                 f"not {own['fingerprint']})"
             )
+
+    def _check_whole_stamp(self, stamp: Mapping[str, Any]) -> None:
+        if missing := sorted(self._stamp().keys() - stamp.keys()):
+            raise ValueError(f"its stamp lacks {', '.join(missing)}")
+        self._check_stamp(stamp)
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Game) and self._identity == other._identity

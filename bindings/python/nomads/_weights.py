@@ -126,9 +126,7 @@ def _load_network(path: Path, game: Game, _version: object) -> _core.Network:
     data = read_bytes(path, MAX_BYTES)
     try:
         tensors, header = unpack(data, FORMAT, VERSION)
-        if missing := sorted(game._stamp().keys() - header.keys()):
-            raise ValueError(f"its stamp lacks {', '.join(missing)}")
-        game._check_stamp(header)
+        game._check_whole_stamp(header)
         return network_of(tensors, game)
     except ValueError as error:
         raise ValueError(f"{printable(path)}: {error}") from None

@@ -85,9 +85,7 @@ class ModelFile:
 
     def model_for(self, game: Game, template: torch.nn.Module | None) -> torch.nn.Module:
         with self._named_errors():
-            if missing := sorted(game._stamp().keys() - self._header.keys()):
-                raise ValueError(f"its stamp lacks {', '.join(missing)}")
-            game._check_stamp(self._header)
+            game._check_whole_stamp(self._header)
             if template is None:
                 width = whole_number("width", self._header.get("width"), 1, MAX_WIDTH)
                 model: torch.nn.Module = DefaultModel(game, width, seed=0)

@@ -12,6 +12,7 @@ from typing import Any, BinaryIO
 
 import numpy as np
 
+from nomads._agent import respelled
 from nomads._checks import printable, quoted, real_number, seed_of, whole_number
 from nomads._files import MAX_TEXT_BYTES, parse_json, read_text, write_atomically
 from nomads._game import Game
@@ -57,9 +58,9 @@ def _check_settings(stored: Any, game: Game, settings: Mapping[str, Any]) -> Non
     if stored.get("version") not in range(1, VERSION + 1):
         found = json.dumps(stored.get("version"))[:80]
         raise ValueError(f"it has version {found}, but this nomads knows only up to {VERSION}")
-    game._check_stamp(stored)
+    game._check_whole_stamp(stored)
     for key, value in settings.items():
-        if key not in ("version", "features"):  # older ones of these play the same games
+        if key not in ("version", "features", "options"):  # older forms play the same games
             _require_same(key, stored.get(key), value)
 
 
@@ -71,7 +72,7 @@ def _require_same(name: str, stored: Any, given: Any) -> None:
     elif isinstance(stored, dict) and isinstance(given, dict):
         for key in given:
             _require_same(f"{name}.{key}", stored.get(key), given[key])
-    elif stored != given:
+    elif stored != given and not (name.endswith(".spec") and respelled(stored) == given):
         was, now = (json.dumps(value)[:400] for value in (stored, given))
         raise ValueError(f"it was made with other settings: {name} was {was}, and is now {now}")
 

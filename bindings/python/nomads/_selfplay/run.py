@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from nomads._agent import respelled
 from nomads._backends import check_backend, run_jobs
 from nomads._checks import printable, seed_of, threads_of, whole_number
 from nomads._evaluator import Evaluator
@@ -144,10 +145,12 @@ def _shards_in(folder: Path | None, game: Game) -> Iterator[tuple[Path, Shard]]:
 
 
 def _require_part_of_run(path: Path, shard: Shard, recipe: Mapping[str, Any], games: int) -> None:
+    stored = dict(shard.settings)
+    stored["agent"] = respelled(stored.get("agent"), evaluator="evaluator" in stored)
     problems = [
-        f"it was made with {key}={shard.settings.get(key)}, not {recipe.get(key)}"
-        for key in {**recipe, **shard.settings}
-        if shard.settings.get(key) != recipe.get(key)
+        f"it was made with {key}={stored.get(key)}, not {recipe.get(key)}"
+        for key in {**recipe, **stored}
+        if stored.get(key) != recipe.get(key)
     ]
     if shard.first + len(shard.data.scores) > games:
         problems.append(f"the folder already holds more than games={games}")

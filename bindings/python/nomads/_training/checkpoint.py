@@ -1,5 +1,6 @@
 """A run's one file of record. The curve and its picture are made from it."""
 
+import inspect
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import Any
@@ -38,7 +39,9 @@ class Checkpoint:
 
     def restore(self, name: str, seed: int, method: Method) -> None:
         """Puts the method back where it was, unless this is another run's checkpoint."""
-        saved = {"method": self.history.method, "seed": self.history.seed, **self.settings}
+        # A setting that was added after the checkpoint was written has its default there.
+        saved = {key: p.default for key, p in inspect.signature(type(method)).parameters.items()}
+        saved |= {"method": self.history.method, "seed": self.history.seed, **self.settings}
         for key, value in {"method": name, "seed": seed, **method.settings()}.items():
             if saved.get(key) != value:
                 raise ValueError(
