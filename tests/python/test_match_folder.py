@@ -6,7 +6,7 @@ import signal
 import pytest
 
 import nomads
-from nomads._files import locked_folder
+from nomads._saving import locked_folder
 
 AGENT = """
 import os, pathlib, signal

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from matplotlib.figure import Figure
 
-from nomads._files import write_atomically
+from nomads._saving import write_atomically
 
 
 class Plot(Figure):

@@ -1,14 +1,11 @@
-"""Reading text as people save it, and writing files that a crash cannot leave half done."""
+"""Reading text as people save it."""
 
 import codecs
-import contextlib
-import fcntl
 import json
 import os
 import re
 import sys
 import unicodedata
-from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
@@ -161,36 +158,3 @@ def _distinct_keys(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
             raise ValueError(f"the key {quoted(key)} is given twice")
         entries[key] = value
     return entries
-
-
-def write_atomically(path: Path, data: bytes) -> None:
-    """The file is whole at every moment: the old one, or the new."""
-    draft = path.with_name(f".{path.name}.part")
-    try:
-        with draft.open("wb") as file:
-            file.write(data)
-            file.flush()
-            os.fsync(file.fileno())
-        draft.replace(path)
-    except OSError as error:
-        raise OSError(error.errno, error.strerror, os.fspath(path)) from None
-    finally:
-        draft.unlink(missing_ok=True)
-
-
-@contextlib.contextmanager
-def locked_folder(path: PathLike) -> Iterator[Path]:
-    """Makes the folder if need be, and keeps other runs out of it. A kill releases the lock."""
-    folder = Path(path)
-    if folder.exists() and not folder.is_dir():
-        raise ValueError(f"{printable(folder)}: this is a file, not a folder")
-    folder.mkdir(parents=True, exist_ok=True)
-    handle = os.open(folder, os.O_RDONLY)
-    try:
-        try:
-            fcntl.flock(handle, fcntl.LOCK_EX | fcntl.LOCK_NB)
-        except BlockingIOError:
-            raise ValueError(f"{printable(folder)}: another run is using this folder") from None
-        yield folder
-    finally:
-        os.close(handle)

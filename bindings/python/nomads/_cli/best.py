@@ -21,10 +21,10 @@ from nomads._cli.advice import (
     think,
 )
 from nomads._cli.common import AsJson, Seed, Threads, print_json, require_writable
-from nomads._files import write_atomically
 from nomads._pictures import svg
 from nomads._pictures.steps import heading, status
 from nomads._result import SearchResult
+from nomads._saving import write_atomically
 from nomads._state import movers_view
 
 _SECONDS_FOR_START_AND_SEARCH = 1.6  # which leaves time to print and exit within two

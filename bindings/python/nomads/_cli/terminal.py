@@ -12,11 +12,12 @@ from nomads import _core
 from nomads._advice import Adviser
 from nomads._checks import printable
 from nomads._cli.advice import advice_lines, say, think, wrapped_moves
-from nomads._files import MAX_TEXT_BYTES, check_size, plain, typed_path, write_atomically
+from nomads._files import MAX_TEXT_BYTES, check_size, plain, typed_path
 from nomads._game import Game, Move
 from nomads._host import Host, Step
 from nomads._pictures import text_board
 from nomads._pictures.steps import status
+from nomads._saving import write_atomically
 
 _HELP = """\
 Type a move, or just its end if only one move ends so. Commas separate several.

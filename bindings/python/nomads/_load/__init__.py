@@ -5,7 +5,14 @@ import re
 from pathlib import Path
 
 from nomads._checks import printable
-from nomads._files import MAX_TEXT_BYTES, PathLike, check_size, read_standard_input, read_text
+from nomads._files import (
+    MAX_TEXT_BYTES,
+    PathLike,
+    check_size,
+    read_standard_input,
+    read_text,
+    typed_path,
+)
 from nomads._load.meaning import session_of
 from nomads._load.syntax import document_of
 from nomads._session import Session
@@ -27,7 +34,8 @@ def parse(text: str, name: str = "<input>", folder: Path | None = None) -> Sessi
 def read_session(path: PathLike) -> Session:
     if path == STANDARD_INPUT:
         return parse(read_standard_input("<stdin>"), "<stdin>", Path())
-    return parse(read_text(path), os.fspath(path), Path(path).parent)
+    file = typed_path(path)
+    return parse(read_text(file), os.fspath(path), file.parent)
 
 
 def load(path: PathLike) -> State | View:

@@ -9,7 +9,7 @@ from typing import Any, Generic, TypeVar
 
 from nomads._backends import check_backend
 from nomads._checks import seed_of, threads_of
-from nomads._files import PathLike, locked_folder
+from nomads._files import PathLike
 from nomads._game import Game
 from nomads._matches import folder
 from nomads._matches.archives import ReplayedMoves, StoredMoves
@@ -20,6 +20,7 @@ from nomads._matches.progress import live_display
 from nomads._matches.report import Report, stamp
 from nomads._matches.results import Archive, Batch, Ledger
 from nomads._matches.schedule import Schedule
+from nomads._saving import locked_folder
 
 _Report = TypeVar("_Report", bound=Report)
 

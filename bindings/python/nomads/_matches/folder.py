@@ -14,10 +14,11 @@ import numpy as np
 
 from nomads._agent import respelled
 from nomads._checks import printable, quoted, real_number, seed_of, whole_number
-from nomads._files import MAX_TEXT_BYTES, parse_json, read_text, write_atomically
+from nomads._files import MAX_TEXT_BYTES, parse_json, read_text
 from nomads._game import Game
 from nomads._matches.results import MOVE, PER_GAME, PER_SLOT, Batch, Ledger
 from nomads._matches.schedule import Schedule
+from nomads._saving import write_atomically
 
 VERSION = 1
 SETTINGS, GAMES, REPORT = "settings.json", "games.jsonl", "report.json"

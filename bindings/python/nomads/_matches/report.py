@@ -8,7 +8,6 @@ from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import asdict, dataclass
 from functools import cached_property
-from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -16,13 +15,14 @@ from numpy.typing import NDArray
 
 import nomads
 from nomads._checks import counted, printable
-from nomads._files import PathLike
+from nomads._files import PathLike, typed_path
 from nomads._game import Game
 from nomads._matches import text
 from nomads._matches.contestants import Entry
 from nomads._matches.results import Records, Results
 from nomads._matches.statistics import Interval, mean_interval, share_interval
 from nomads._record import Record
+from nomads._saving import blame_file
 
 VERSION = 1
 
@@ -122,7 +122,8 @@ class Report(ABC):
         for name, column in columns.items():
             if column.dtype == object:
                 columns[name] = np.array([cells[cell] for cell in column], dtype=object)
-        with Path(path).open("w", encoding="utf-8", newline="") as file:
+        path = typed_path(path)
+        with blame_file(path), path.open("w", encoding="utf-8", newline="") as file:
             writer = csv.writer(file, quoting=csv.QUOTE_NONNUMERIC)
             writer.writerow(columns)
             writer.writerows(_rows(list(columns.values())))

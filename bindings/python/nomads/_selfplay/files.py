@@ -10,8 +10,9 @@ from typing import Any
 import numpy as np
 
 from nomads._checks import native_text, printable, whole_number
-from nomads._files import PathLike, read_bytes, write_atomically
+from nomads._files import PathLike, read_bytes, typed_path
 from nomads._game import Game
+from nomads._saving import write_atomically
 from nomads._selfplay.data import COLUMNS, Columns, SelfplayData, joined
 from nomads._weights import pack, unpack
 
@@ -110,7 +111,8 @@ def _check_values(columns: Columns, game: Game) -> None:
 
 def load_selfplay(path: PathLike) -> SelfplayData:
     """The games in a folder that `selfplay` wrote, in order, or in one of its files."""
-    paths = shard_paths(Path(path)) if Path(path).is_dir() else [Path(path)]
+    path = typed_path(path)
+    paths = shard_paths(path) if path.is_dir() else [path]
     if not paths:
         raise ValueError(f"{printable(path)}: this folder has no files named games-*.safetensors")
     first = read_shard(paths[0], None).data

@@ -12,8 +12,9 @@ from nomads._agent import respelled
 from nomads._backends import check_backend, run_jobs
 from nomads._checks import printable, seed_of, threads_of, whole_number
 from nomads._evaluator import Evaluator
-from nomads._files import PathLike, locked_folder
+from nomads._files import PathLike
 from nomads._game import Game, game_of
+from nomads._saving import locked_folder
 from nomads._selfplay.data import SelfplayData, joined
 from nomads._selfplay.files import Shard, read_shard, shard_paths
 from nomads._selfplay.searchers import Searcher, searcher_of

@@ -6,8 +6,9 @@ from pathlib import Path
 from typing import Any
 
 from nomads._checks import printable, real_number, whole_number
-from nomads._files import read_bytes, write_atomically
+from nomads._files import read_bytes
 from nomads._game import Game
+from nomads._saving import write_atomically
 from nomads._training.curve import CurvePoint
 from nomads._training.method import Method, Tensors
 from nomads._weights import pack, unpack

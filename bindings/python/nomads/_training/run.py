@@ -17,9 +17,10 @@ from typing import TYPE_CHECKING, Any
 from nomads import _core
 from nomads._agent import settings_of
 from nomads._checks import optional_import, printable, quoted, real_number, seed_of, threads_of
-from nomads._files import PathLike, locked_folder, typed_path, write_atomically
+from nomads._files import PathLike, typed_path
 from nomads._game import Game, game_of
 from nomads._matches import MatchReport, match
+from nomads._saving import locked_folder, write_atomically
 from nomads._training.checkpoint import History, read_checkpoint, write_checkpoint
 from nomads._training.curve import CurvePoint, curve_csv, curve_figure
 from nomads._training.method import DivergedError, Method
