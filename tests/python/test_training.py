@@ -10,6 +10,7 @@ import pytest
 
 import nomads
 from nomads import _weights
+from nomads._cli.train import _settings_from
 from nomads._training.checkpoint import read_checkpoint
 from nomads._training.td import TemporalDifference
 
@@ -117,6 +118,7 @@ def test_ctrl_c_saves_the_run_where_it_stands(tmp_path):
     assert reports[1].games > reports[0].games > 0
     assert checkpoint_in(tmp_path).state["rounds"] == 2
     assert checkpoint_in(tmp_path).history.seed == 1
+    assert (tmp_path / "curve.png").read_bytes().startswith(b"\x89PNG")
 
 
 @pytest.mark.parametrize(("stop", "status"), [(signal.SIGINT, 130), (signal.SIGKILL, -9)])
@@ -210,3 +212,10 @@ def test_bad_settings_are_named(changes, message, tmp_path):
     with pytest.raises(ValueError, match=message):
         train(tmp_path, **changes)
     assert not contents(tmp_path)
+
+
+def test_the_command_takes_numbers_and_a_device_but_no_model():
+    assert _settings_from(["rate = 0.5", "device=cuda:1"]) == {"rate": 0.5, "device": "cuda:1"}
+    for pair, message in [("rate=fast", "NAME=NUMBER"), ("model=1", "is given in Python")]:
+        with pytest.raises(ValueError, match=message):
+            _settings_from([pair])

@@ -15,11 +15,13 @@ from nomads._cli import common
 def _settings_from(pairs: list[str]) -> dict[str, Any]:
     settings = {}
     for pair in pairs:
-        name, _, value = pair.partition("=")
-        if name.strip() in ("start", *inspect.signature(_training.train).parameters):
+        name, _, value = map(str.strip, pair.partition("="))
+        if name == "model":
+            raise ValueError("your own model is given in Python: nomads.train(..., model=...)")
+        if name in ("start", *inspect.signature(_training.train).parameters):
             raise ValueError(f"--set takes the settings of the method, and {name} is not one")
         try:
-            settings[name.strip()] = json.loads(value)
+            settings[name] = value if name == "device" else json.loads(value)
         except (ValueError, RecursionError):
             raise ValueError(f"write --set as NAME=NUMBER, not {quoted(pair)}") from None
     return settings

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import contextlib
 import inspect
-import io
 import math
 import shlex
 import statistics
@@ -156,6 +155,8 @@ class _Run:
             raise DivergedError(f"{error}. {kept}; try a lower rate in a new folder") from None
         except KeyboardInterrupt:
             self._save()
+            if self._history.curve:
+                self._draw()
             raise
         self._draw()
         return self._so_far()
@@ -226,9 +227,9 @@ class _Run:
         write_atomically(self._folder / "curve.csv", curve_csv(self._history.curve))
 
     def _draw(self) -> None:
-        picture = io.BytesIO()
-        self._so_far().plot().savefig(picture, format="png", dpi=110)
-        write_atomically(self._folder / "curve.png", picture.getvalue())
+        from nomads._figures import save_figure
+
+        save_figure(self._so_far().plot(), self._folder / "curve.png")
 
     def _command(self) -> str:
         """What makes such weights again."""
