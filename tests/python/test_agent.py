@@ -5,6 +5,7 @@ import pickle
 import pytest
 
 import nomads
+from nomads._advice import Adviser
 
 SPECS = ["random", "greedy", "uct:simulations=20", "mcts:simulations=20"]
 
@@ -109,3 +110,26 @@ def test_a_python_agent_cannot_be_asked_for_a_search():
 def test_a_bad_spec_names_the_cause(spec, cause):
     with pytest.raises(ValueError, match=cause):
         nomads.agent(spec)
+
+
+def test_missing_weights_are_named_at_once_but_do_not_stop_unpickling(tmp_path):
+    (path := tmp_path / "mine.safetensors").touch()
+    agent = nomads.agent(f"net:weights={path}")
+    path.unlink()
+    with pytest.raises(FileNotFoundError, match=r"mine\.safetensors: there is no such file"):
+        nomads.agent(agent.spec)
+    assert pickle.loads(pickle.dumps(agent)).spec == agent.spec
+
+
+def test_a_python_agent_is_reset_with_its_seed_also_for_advice(tmp_path, monkeypatch):
+    (tmp_path / "seeded_agent.py").write_text(
+        "class Agent:\n"
+        "    def reset(self, seed): self.column = 6 // seed\n"
+        "    def choose(self, view): return self.column\n"
+    )
+    monkeypatch.syspath_prepend(tmp_path)
+    spec, state = "py:seeded_agent:Agent", nomads.game("connect_four").new_state()
+    assert nomads.agent(spec, seed=2).choose(state) == 3
+    assert next(Adviser(state.game, spec, seed=3).advise(state)).best.id == 2
+    with pytest.raises(ValueError, match='"py:seeded_agent:Agent": ZeroDivisionError'):
+        nomads.agent(spec, seed=0)

@@ -2,15 +2,14 @@
 
 from __future__ import annotations
 
-import contextlib
 import math
 import re
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from typing import Any
 
-from nomads._agent import Chooser, agent, entrant_of, is_python_spec, settings_of
-from nomads._checks import native_text, quoted, seed_of, threads_of
+from nomads._agent import Chooser, agent, blame_agent, entrant_of, is_python_spec, settings_of
+from nomads._checks import native_text, seed_of, threads_of
 from nomads._game import Game, Move
 from nomads._result import SearchResult
 from nomads._search import analyse
@@ -103,16 +102,6 @@ class Adviser:
         spent = {"simulations": result.simulations, "seconds": result.stats.seconds}
         shares = [spent[key] / self.settings[key] for key in spent if self.settings.get(key)]
         return float(min(1, max(shares, default=1)))
-
-
-@contextlib.contextmanager
-def blame_agent(spec: str) -> Iterator[None]:
-    """Turns a fault in a user's agent into a ValueError that names it."""
-    try:
-        yield
-    except (Exception, SystemExit) as error:
-        kind = "" if isinstance(error, ValueError) else f"{type(error).__name__}: "
-        raise ValueError(f"agent {quoted(spec)}: {kind}{error}") from error
 
 
 def checked_choice(chooser: Chooser, spec: str, view: View) -> Move:

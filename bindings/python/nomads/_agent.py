@@ -2,18 +2,19 @@
 
 from __future__ import annotations
 
+import contextlib
 import importlib
 import inspect
 import re
 import sys
 import threading
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from typing import Any, Protocol, SupportsIndex
 
 from nomads import _core
 from nomads._alphazero import agent_of_spec, names_a_model
 from nomads._checks import native_text, printable, quoted, seed_of
-from nomads._files import typed_path
+from nomads._files import require_existing, typed_path
 from nomads._game import Game, Move
 from nomads._state import State, View, movers_view
 from nomads._weights import load_network, shipped_network
@@ -39,6 +40,16 @@ def reset_agent(agent: Chooser, seed: int) -> None:
         reset()
     else:
         reset(seed=seed)
+
+
+@contextlib.contextmanager
+def blame_agent(spec: str) -> Iterator[None]:
+    """Turns a fault in a user's agent into a ValueError that names it."""
+    try:
+        yield
+    except (Exception, SystemExit) as error:
+        kind = "" if isinstance(error, ValueError) else f"{type(error).__name__}: "
+        raise ValueError(f"agent {quoted(spec)}: {kind}{error}") from error
 
 
 def settings_of(spec: str, overrides: Mapping[str, Any], evaluator: bool = False) -> _core.Settings:
@@ -152,12 +163,22 @@ def agent(spec: str, seed: int | None = None, **settings: Any) -> Any:
     """The agent that a string names, such as "mcts:seconds=0.5,threads=2".
 
     The names are random, greedy, uct, mcts and net, which give an `Agent`, and py:module:Class,
-    which gives an instance of that class. Settings may also be keywords.
+    which gives an instance of that class, reset with the seed if one is given. Settings may also be
+    keywords.
     """
     if names_a_model(native_text("an agent's spec", spec), settings):
         return agent_of_spec(spec, seed, settings)
     if not _names_a_class(spec):
-        return Agent(settings_of(spec, settings).spec(), seed_of(seed))
+        parsed = settings_of(spec, settings)
+        # Not in Agent itself, which may be unpickled on a node that lacks the file.
+        if weights := parsed.table().get("weights"):
+            require_existing(typed_path(weights))
+        return Agent(parsed.spec(), seed_of(seed))
     if settings:
         raise ValueError(f"agent {quoted(spec)}: a Python agent takes no settings")
-    return python_agent(spec)
+    made = python_agent(spec)
+    if seed is not None:
+        seed = seed_of(seed)
+        with blame_agent(spec):
+            reset_agent(made, seed)
+    return made

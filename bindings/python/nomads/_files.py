@@ -51,6 +51,15 @@ def typed_path(path: PathLike) -> Path:
     return Path(os.path.expanduser(path))  # noqa: PTH111  (Path.expanduser raises)
 
 
+def _missing(path: PathLike) -> MissingFileError:
+    return MissingFileError(f"{printable(os.fspath(path))}: there is no such file")
+
+
+def require_existing(path: Path) -> None:
+    if not path.exists():
+        raise _missing(path)
+
+
 def read_bytes(path: PathLike, limit: int) -> bytes:
     """At most `limit` bytes, or an error that names the file."""
     name = printable(os.fspath(path))
@@ -58,7 +67,7 @@ def read_bytes(path: PathLike, limit: int) -> bytes:
         with Path(path).open("rb") as file:
             data = file.read(limit + 1)
     except FileNotFoundError:
-        raise MissingFileError(f"{name}: there is no such file") from None
+        raise _missing(path) from None
     except OSError as error:
         raise ValueError(f"{name}: cannot be read: {error.strerror}") from None
     check_size(len(data), limit, name)

@@ -3,8 +3,8 @@
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 
-from nomads._advice import Adviser, blame_agent, checked_choice
-from nomads._agent import agent, reset_agent
+from nomads._advice import Adviser, checked_choice
+from nomads._agent import agent, blame_agent, reset_agent
 from nomads._game import Move
 from nomads._session import Session
 from nomads._state import State, View, movers_view
