@@ -38,8 +38,9 @@ def test_undo_and_an_illegal_move_leave_the_earlier_position():
     before = session.position.copy()
     with pytest.raises(ValueError, match="no column 9"):
         session.play("9")
-    assert session.play("5") == session.undo()
+    reply = session.play("5")
+    session.play("6")
+    assert session.undo(lambda position: position.player == 1) == reply
     assert (session.position, len(session.moves)) == (before, 1)
-    session.undo()
     with pytest.raises(ValueError, match="no move to take back"):
-        session.undo()
+        session.undo(lambda position: position.player == 1)

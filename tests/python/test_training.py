@@ -199,6 +199,7 @@ def test_a_folder_that_a_spec_cannot_name_is_refused_before_it_is_made(name, tmp
     [
         ({"minutes": 0}, "minutes must be"),
         ({"method": "alphazro"}, "did you mean alphazero"),
+        ({"method": "\udcff"}, "there is no method"),
         ({"widht": 64}, "did you mean width"),
         ({"width": 100}, "width"),
         ({"rate": float("nan")}, "rate must be"),

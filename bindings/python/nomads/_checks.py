@@ -4,6 +4,7 @@ import importlib
 import numbers
 import operator
 import secrets
+from collections.abc import Iterable
 from types import ModuleType
 from typing import Any
 
@@ -32,6 +33,11 @@ def native_text(name: str, text: object) -> str:
     if not isinstance(text, str):
         raise TypeError(f"{name} must be text, not {type(text).__name__}")
     return text.encode(errors="replace").decode()
+
+
+def hint(name: object, choices: Iterable[str]) -> str:
+    """What to add to the refusal of a name: the nearest choice, or else all of them."""
+    return _core.hint(printable(name), list(choices))
 
 
 def whole_number(name: str, value: Any, least: int, most: int) -> int:

@@ -16,8 +16,9 @@ from typing import Any, BinaryIO
 import nomads
 from nomads import _core
 from nomads._advice import Adviser
-from nomads._checks import native_text, quoted, real_number, seed_of, threads_of, whole_number
+from nomads._checks import hint, native_text, quoted, real_number, seed_of, threads_of, whole_number
 from nomads._files import MAX_TEXT_BYTES, STRING, decode, parse_strict_json
+from nomads._game import game_names
 from nomads._load import parse
 from nomads._result import SearchResult
 from nomads._session import Session
@@ -195,8 +196,7 @@ def _id_in(line: bytes) -> str | int | None:
 
 def _check_name(field_name: str, kind: str, name: object, known: list[str]) -> None:
     if name not in known:
-        hint = _core.hint(native_text(kind, str(name)), known)
-        raise BadField(field_name, f"there is no {kind} {quoted(name)} here{hint}")
+        raise BadField(field_name, f"there is no {kind} {quoted(name)} here{hint(name, known)}")
 
 
 def _session_of(request: Message) -> Session:
@@ -277,6 +277,6 @@ def _info() -> Message:
     return {
         "protocol": VERSION,
         "version": nomads.__version__,
-        "games": [about["name"] for about in _core.games()],
+        "games": game_names(),
         "threads": _core.available_threads(),
     }

@@ -2,8 +2,7 @@
 
 from pathlib import Path
 
-from nomads import _core
-from nomads._checks import native_text, quoted
+from nomads._checks import hint, native_text, quoted
 
 FOLDER = Path(__file__).with_name("examples")
 
@@ -13,5 +12,5 @@ def example_path(name: str) -> Path:
     paths = {path.name.removesuffix(".txt"): path for path in sorted(FOLDER.iterdir())}
     key = native_text("an example's name", name).strip().lower().removesuffix(".txt")
     if key not in paths:
-        raise ValueError(f"there is no example {quoted(name)}{_core.hint(key, list(paths))}")
+        raise ValueError(f"there is no example {quoted(name)}{hint(key, paths)}")
     return paths[key]

@@ -215,6 +215,10 @@ def game(name: str, players: int | None = None, **options: Any) -> Game:
     return made
 
 
+def game_names() -> list[str]:
+    return [about["name"] for about in _core.games()]
+
+
 def game_of(given: Game | str, players: int | None = None, **options: Any) -> Game:
     """For functions that take a game or its name."""
     if not isinstance(given, Game):

@@ -77,11 +77,7 @@ class Host:
 
     def undo(self) -> Move:
         """Goes back to the person's last choice, and returns the move that was made there."""
-        asked = [n for n, (position, _) in enumerate(self.session.steps()) if self._asks(position)]
-        if not asked:
-            raise ValueError("there is no move to take back")
-        taken_back = self.session.moves[asked[-1]]
-        self.session = Session(self.session.start, self.session.moves[: asked[-1]])
+        taken_back = self.session.undo(self._asks)
         self._brief_opponents()
         return taken_back
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from typing import SupportsIndex
 
 from nomads._game import Game, Move
@@ -40,12 +40,14 @@ class Session:
         self.moves.append(self.game.move(move))
         return self.moves[-1]
 
-    def undo(self) -> Move:
-        """Takes back the last step, and returns it."""
-        if not self.moves:
+    def undo(self, is_choice: Callable[[State | View], bool]) -> Move:
+        """Goes back to the last position that was a choice, and returns the move made there."""
+        choices = [(n, before) for n, (before, _) in enumerate(self.steps()) if is_choice(before)]
+        if not choices:
             raise ValueError("there is no move to take back")
-        self.position = Session(self.start, self.moves[:-1]).position
-        return self.moves.pop()
+        kept, self.position = choices[-1]
+        move, self.moves = self.moves[kept], self.moves[:kept]
+        return move
 
     def steps(self) -> Iterator[tuple[State | View, Move]]:
         """Each move, with a copy of the position before it."""

@@ -23,6 +23,8 @@ SHIPPED = Path(__file__).with_name("weights")
 _DENSE, _MIDDLE, _OUTPUTS, _POLICY_RANK = 24, 16, 8, 32
 FEATURE_ROWS = ("first.weight", "policy.weight")
 
+Tensors = dict[str, NDArray[Any]]
+
 
 def _shapes(features: int, width: int, factors: int) -> dict[str, tuple[int, ...]]:
     """The layers, in the order of the native parameters."""
@@ -41,14 +43,12 @@ def _shapes(features: int, width: int, factors: int) -> dict[str, tuple[int, ...
     }
 
 
-def tensors_of(
-    network: _core.Network, feature_rows: DTypeLike = np.float16
-) -> dict[str, NDArray[Any]]:
+def tensors_of(network: _core.Network, feature_rows: DTypeLike = np.float16) -> Tensors:
     """The rows of the features are nearly all of a file, and play as well in half precision."""
     shapes = _shapes(64 * len(network.baseline()), network.width(), network.factors())
     ends = np.cumsum([np.prod(shape) for shape in shapes.values()])
     layers = zip(shapes.items(), np.split(network.parameters(), ends[:-1]), strict=True)
-    tensors: dict[str, NDArray[Any]] = {name: flat.reshape(shape) for (name, shape), flat in layers}
+    tensors: Tensors = {name: flat.reshape(shape) for (name, shape), flat in layers}
     for name in tensors.keys() & FEATURE_ROWS:
         tensors[name] = tensors[name].astype(feature_rows)
     return tensors | {"baseline": network.baseline()}
@@ -85,7 +85,7 @@ def pack(tensors: Mapping[str, NDArray[Any]], header: Mapping[str, Any]) -> byte
     return safetensors.numpy.save(dict(tensors), metadata={"nomads": json.dumps(header)})
 
 
-def unpack(data: bytes, kind: str, version: int) -> tuple[dict[str, NDArray[Any]], dict[str, Any]]:
+def unpack(data: bytes, kind: str, version: int) -> tuple[Tensors, dict[str, Any]]:
     """The tensors and the header of a file that `pack` wrote, if it is of this kind and version."""
     try:
         tensors = safetensors.numpy.load(data)

@@ -9,7 +9,6 @@ from collections.abc import Iterator, Mapping
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
 from nomads._alphazero import FORMAT, VERSION
 from nomads._alphazero.extra import torch
@@ -17,11 +16,9 @@ from nomads._alphazero.models import MAX_WIDTH, DefaultModel
 from nomads._checks import printable, whole_number
 from nomads._files import PathLike, read_bytes
 from nomads._game import Game
-from nomads._weights import pack, unpack
+from nomads._weights import Tensors, pack, unpack
 
 MAX_BYTES = 8 << 30
-
-Tensors = dict[str, NDArray[Any]]
 
 
 def arrays_of(tensors: Mapping[str, torch.Tensor], prefix: str = "") -> Tensors:

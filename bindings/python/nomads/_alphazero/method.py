@@ -31,7 +31,8 @@ from nomads._checks import printable, real_number, whole_number
 from nomads._evaluator import BatchedSearch
 from nomads._game import Game
 from nomads._selfplay.tables import Table, data_of, play_round
-from nomads._training.method import DivergedError, Step, Tensors, Yardstick
+from nomads._training.method import DivergedError, Step, Yardstick
+from nomads._weights import Tensors
 
 _EVALUATIONS_IN_A_STEP = 16_000
 _WARM_UP_UPDATES = 30

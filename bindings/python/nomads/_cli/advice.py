@@ -9,11 +9,11 @@ from typing import Annotated
 
 import typer
 
-from nomads import _core
 from nomads._advice import Adviser, Choice
-from nomads._checks import printable
+from nomads._checks import hint, printable
 from nomads._cli.common import console
 from nomads._examples import example_path
+from nomads._game import game_names
 from nomads._load import STANDARD_INPUT, read_session
 from nomads._pictures.advice import ends_in_a_draw
 from nomads._result import SearchResult
@@ -46,14 +46,14 @@ _LONG_SEARCH = 1.5  # seconds
 
 
 def names_a_game(source: str) -> bool:
-    return source.strip().lower() in [about["name"] for about in _core.games()]
+    return source.strip().lower() in game_names()
 
 
 def require_file(source: str | None) -> None:
     """For an argument that names no game, though it may be the misspelling of one."""
     if source is not None and source.isidentifier() and not Path(source).exists():
-        hint = _core.hint(source.lower(), [about["name"] for about in _core.games()])
-        raise ValueError(f"there is no game or file {printable(source)}{hint}")
+        nearest = hint(source.lower(), game_names())
+        raise ValueError(f"there is no game or file {printable(source)}{nearest}")
 
 
 def session_from(file: str | None, example: str | None) -> Session:

@@ -5,7 +5,7 @@ import typer
 import nomads
 from nomads import _core
 from nomads._bench import SUITES, jobs, run_suites
-from nomads._checks import install_hint, printable, quoted, threads_of
+from nomads._checks import hint, install_hint, quoted, threads_of
 from nomads._cli import common
 
 _USUAL_SUITES = [suite for suite in SUITES if suite != "scale"]
@@ -46,9 +46,7 @@ def bench(
     suites = list(dict.fromkeys(name.strip().lower() for name in suite or _USUAL_SUITES))
     for name in suites:
         if name not in SUITES:
-            raise ValueError(
-                f"there is no suite {quoted(name)}{_core.hint(printable(name), list(SUITES))}"
-            )
+            raise ValueError(f"there is no suite {quoted(name)}{hint(name, SUITES)}")
     common.require_plot_file(plot)
     games, progress = _games(game, players), common.console(stderr=True)
     if not jobs.has_peer():

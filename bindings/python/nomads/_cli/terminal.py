@@ -8,9 +8,8 @@ import tempfile
 from collections.abc import Callable, Iterable
 from pathlib import Path
 
-from nomads import _core
 from nomads._advice import Adviser
-from nomads._checks import printable
+from nomads._checks import hint, printable
 from nomads._cli.advice import advice_lines, say, think, wrapped_moves
 from nomads._files import MAX_TEXT_BYTES, check_size, plain, typed_path
 from nomads._game import Game, Move
@@ -128,11 +127,11 @@ class Terminal:
             if not fitting and _meant_by(entry, self._just_forced, position.game):
                 say("That was forced, and has been played for you.")
                 return True
-            hint = _core.hint(printable(entry), [*self._commands, "save", "quit"])
+            nearest = hint(entry, [*self._commands, "save", "quit"])
             if len(fitting) > 1:
                 say(_wrapped("error: that could be ", fitting))
-            elif hint.startswith(" (did"):
-                say(f"error: there is no command {entry}{hint}")
+            elif nearest.startswith(" (did"):
+                say(f"error: there is no command {entry}{nearest}")
             else:
                 say(f"error: {error}")
             return False

@@ -59,7 +59,9 @@ def train(
     as_json: common.AsJson = False,
 ) -> None:
     """Train an agent by self-play, and leave it in OUT/best.safetensors."""
-    settings = _settings_from(setting or []) | ({} if start is None else {"start": start})
+    settings = _settings_from(setting or [])
+    if start is not None:
+        settings["start"] = start
     console = common.console(stderr=True)
     columns = (BarColumn(), TimeRemainingColumn(), TextColumn("{task.description}", markup=False))
     shown = 0

@@ -2,9 +2,7 @@
 
 import re
 
-from nomads import _core
-from nomads._checks import native_text
-from nomads._game import Game, game
+from nomads._game import Game, game, game_names
 
 HEADER_KEYS = ["game", "players", "seat", "version", "rules", "fingerprint"]
 
@@ -15,7 +13,7 @@ def key_of(text: str) -> str:
 
 
 def every_game() -> list[Game]:
-    return [game(about["name"]) for about in _core.games()]
+    return list(map(game, game_names()))
 
 
 def option_keys(of: Game) -> list[str]:
@@ -24,10 +22,6 @@ def option_keys(of: Game) -> list[str]:
 
 def table_keys(of: Game) -> list[str]:
     return list(of.new_state().table())
-
-
-def hint(name: str, choices: list[str]) -> str:
-    return _core.hint(native_text("a name", name), choices)
 
 
 def guess_in(message: str) -> str | None:

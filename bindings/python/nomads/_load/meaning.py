@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any, NoReturn
 
 from nomads import _position_file, _record
-from nomads._checks import quoted, whole_number
+from nomads._checks import hint, quoted, whole_number
 from nomads._files import typed_path
 from nomads._game import Game, game
 from nomads._load.document import Document
@@ -13,7 +13,6 @@ from nomads._load.keys import (
     HEADER_KEYS,
     every_game,
     guess_in,
-    hint,
     key_of,
     option_keys,
     table_keys,

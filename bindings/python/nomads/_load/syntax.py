@@ -5,13 +5,14 @@ import itertools
 import re
 from typing import Any
 
+from nomads._checks import hint
 from nomads._files import STRING, parse_json, plain
+from nomads._game import game_names
 from nomads._load.document import Document
 from nomads._load.keys import (
     HEADER_KEYS,
     every_game,
     guess_in,
-    hint,
     key_of,
     option_keys,
     table_keys,
@@ -73,10 +74,10 @@ def _is_title(key: str, value: str) -> bool:
     """`Friday: Anna and Bo` is a title, but `plyers: 3` is a mistake that must be reported."""
     key, value = key_of(key), value.strip()
     if key == "game":
-        return " " in value and not _is_near(key_of(value.strip("\"',; \t")), _names_of_games())
+        return " " in value and not _is_near(key_of(value.strip("\"',; \t")), game_names())
     if key in _known_keys():
         return False
-    if key in _TITLE_KEYS or key in _names_of_games():
+    if key in _TITLE_KEYS or key in game_names():
         return True
     names_something = value.istitle() and not _is_near(key, _known_keys())
     return names_something or not (re.fullmatch(r"[a-z_]+", key) and re.fullmatch(r"\w+", value))
@@ -92,11 +93,6 @@ def _is_title_like_toml(line: str) -> bool:
 
 def _is_near(name: str, known: list[str]) -> bool:
     return name in known or (len(name) < 40 and guess_in(hint(name, known)) is not None)
-
-
-@functools.cache
-def _names_of_games() -> list[str]:
-    return [each.name for each in every_game()]
 
 
 @functools.cache

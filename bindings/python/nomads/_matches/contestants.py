@@ -45,8 +45,7 @@ class NativeContestant:
         entrant_of(settings, game)  # which says why weights do not fit
         self._network_file = digest = None
         if settings.spec().startswith("net"):
-            shipped = _weights.SHIPPED / f"{game.name}-{game.players}.safetensors"
-            path = typed_path(table.get("weights", shipped))
+            path = typed_path(table.get("weights", _weights.shipped_path(game)))
             self._network_file = read_bytes(path, _weights.MAX_BYTES)
             digest = hashlib.sha256(self._network_file).hexdigest()
         self.threads: int = table.get("threads", 1)

@@ -54,10 +54,7 @@ class Sitting:
 
     def undo(self) -> None:
         """Goes back to the last choice that a person made."""
-        choices = [n for n, (before, _) in enumerate(self.session.steps()) if self._asks(before)]
-        if not choices:
-            raise ValueError("there is no move to take back")
-        self.session = Session(self.session.start, self.session.moves[: choices[-1]])
+        self.session.undo(self._asks)
         self._agents.clear()
 
     def shown(self) -> State | View:
@@ -117,7 +114,7 @@ class Sitting:
         """The seat's agent, once it has observed every step so far."""
         if seat not in self._agents:
             self._agents[seat] = agent(spec), 0
-            reset_agent(self._agents[seat][0], _core.mix(self._seed, seat) % 2**32)
+            reset_agent(self._agents[seat][0], _core.mix(self._seed, seat))
         player, observed = self._agents[seat]
         if hasattr(player, "observe"):
             for move in self.session.seen_by(seat).moves[observed:]:

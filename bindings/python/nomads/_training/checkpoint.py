@@ -10,8 +10,8 @@ from nomads._files import read_bytes
 from nomads._game import Game
 from nomads._saving import write_atomically
 from nomads._training.curve import CurvePoint
-from nomads._training.method import Method, Tensors
-from nomads._weights import pack, unpack
+from nomads._training.method import Method
+from nomads._weights import Tensors, pack, unpack
 
 FORMAT = "nomads-checkpoint"
 VERSION = 1

@@ -5,9 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Protocol
 
-from numpy.typing import NDArray
-
-Tensors = dict[str, NDArray[Any]]
+from nomads._weights import Tensors
 
 
 class DivergedError(ValueError):

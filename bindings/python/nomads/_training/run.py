@@ -15,7 +15,15 @@ from typing import TYPE_CHECKING, Any
 
 from nomads import _core
 from nomads._agent import settings_of
-from nomads._checks import optional_import, printable, quoted, real_number, seed_of, threads_of
+from nomads._checks import (
+    hint,
+    optional_import,
+    printable,
+    quoted,
+    real_number,
+    seed_of,
+    threads_of,
+)
 from nomads._files import PathLike, typed_path
 from nomads._game import Game, game_of
 from nomads._matches import MatchReport, match
@@ -115,7 +123,7 @@ def _require_nameable(folder: Path) -> None:
 
 def _maker(method: str, settings: Mapping[str, Any]) -> Callable[..., Method]:
     if method not in _METHODS:
-        raise ValueError(f"there is no method {quoted(method)}{_core.hint(str(method), _METHODS)}")
+        raise ValueError(f"there is no method {quoted(method)}{hint(method, _METHODS)}")
     make: Callable[..., Method] = TemporalDifference
     if method == "alphazero":
         optional_import("torch", "train")
@@ -124,7 +132,7 @@ def _maker(method: str, settings: Mapping[str, Any]) -> Callable[..., Method]:
         make = AlphaZero
     known = list(inspect.signature(make).parameters)[3:]
     for name in settings.keys() - known:
-        raise ValueError(f"{method} has no setting {quoted(name)}{_core.hint(name, known)}")
+        raise ValueError(f"{method} has no setting {quoted(name)}{hint(name, known)}")
     return make
 
 

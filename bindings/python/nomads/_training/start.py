@@ -8,7 +8,7 @@ from nomads import _core, _weights
 from nomads._checks import printable
 from nomads._files import read_bytes, typed_path
 from nomads._game import Game
-from nomads._training.method import Tensors
+from nomads._weights import Tensors
 
 
 @dataclass(frozen=True)

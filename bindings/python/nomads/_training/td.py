@@ -11,9 +11,9 @@ from nomads import _core
 from nomads._checks import real_number, whole_number
 from nomads._files import PathLike
 from nomads._game import Game
-from nomads._training.method import DivergedError, Step, Tensors, Yardstick
+from nomads._training.method import DivergedError, Step, Yardstick
 from nomads._training.start import Start, read_start
-from nomads._weights import network_of, tensors_of, weights_file
+from nomads._weights import Tensors, network_of, tensors_of, weights_file
 
 _USUAL = _core.Recipe()
 _WIDTH = 128
