@@ -75,6 +75,22 @@ void features_of(const G& game, const typename G::State& state, Seat seat, std::
         game.features(state, seat, words);
 }
 
+template <Game G>
+int factor_count(const G& game) {
+    if constexpr (HasFactors<G>)
+        return game.num_factors();
+    else
+        return 0;
+}
+
+template <Game G>
+std::optional<Factors> factors_of(const G& game, Move move) {
+    if constexpr (HasFactors<G>)
+        return game.factors(move);
+    else
+        return std::nullopt;
+}
+
 // The legal moves of a seat, the outcomes of a chance step, or nothing at the end.
 template <Game G>
 void next_moves(const G& game, const typename G::State& state, MoveList<G>& moves) {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "search/judge.h"
+#include "search/shortlist.h"
 #include "search/walker.h"
 
 namespace nomads {
@@ -43,11 +44,14 @@ Outcome evaluate_by_network(const G& game, Judge<G>& judge, Seat root_seat, Walk
         }
     }
     walker.steps += candidates.size();
+    softmax_priors(candidates);
     // Moves that need other cards than this world's are presumed nearly best until they are tried.
     const float guess = std::max(best - Handicap, 0.0F);
-    for (const Move move : leaf.moves)
-        if (!is_legal(move)) candidates.push_back({move, guess / Temperature, guess});
-    softmax_priors(candidates);
+    if (leaf.veiled) {
+        const float prior = std::ranges::max(candidates, {}, &Candidate::prior).prior / 2;
+        for (const Move move : leaf.moves)
+            if (!is_legal(move)) candidates.push_back({move, prior, guess});
+    }
     walker.expand(leaf, candidates);
     return best_outcome;
 }

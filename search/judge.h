@@ -4,7 +4,8 @@
 
 #include "core/best.h"
 #include "core/error.h"
-#include "search/shortlist.h"
+#include "core/view.h"
+#include "search/network.h"
 
 namespace nomads {
 

@@ -38,10 +38,10 @@ inline bool always_leads_to(Edge& edge, Key key) {
 }
 
 // The share of its mean that an edge's latest visit takes. The network's first opinion has already
-// averaged over the luck, so it is worth several lucky or unlucky samples.
+// averaged over the luck, so it is worth a few lucky or unlucky samples.
 inline float weight_of_visit(Doubt doubt, int visits) {
     if (doubt == Doubt::None) return 1;
-    const int first_opinion = doubt == Doubt::Draws ? 6 : 2;
+    const int first_opinion = doubt == Doubt::Draws ? 3 : 2;
     return 1 / static_cast<float>(visits + first_opinion);
 }
 

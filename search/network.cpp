@@ -25,7 +25,7 @@ template <int Units>
 void add_rows(const std::int16_t* rows, int width, const Changes& changes, const Features& features,
               const std::int16_t* from, std::int16_t* to) {
     constexpr int Registers = Units * sizeof(std::int16_t) / sizeof(Lanes);
-    Lanes sums[Registers];  // NOLINT(modernize-avoid-c-arrays): a template drops the attributes
+    Lanes sums[Registers];  // std::array would drop the attributes
     for (int i = 0; i < Registers; ++i) sums[i] = reinterpret_cast<const Lanes*>(from)[i];
     for (const std::size_t feature : changes) {
         const auto* row = reinterpret_cast<const Lanes*>(rows + feature * width);

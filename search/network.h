@@ -51,7 +51,7 @@ class Network {
         std::array<float, PolicyRank> summary;
         std::array<float, MaxFactors> scores;
 
-        Guess() {}  // NOLINT(modernize-use-equals-default): even Guess{} leaves it unwritten
+        Guess() {}  // so that even Guess{} leaves it unwritten
         float score(Factors factors) const { return scores[factors[0]] + scores[factors[1]]; }
     };
 

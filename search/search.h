@@ -144,6 +144,7 @@ class Search {
                                                           : 10;
         Tree& tree = trees_[index];
         Node* root = reuse ? tree.find(walkers_[index].root_key(0)) : nullptr;
+        // A node that was made below the root may hold only a shortlist of its moves.
         const bool clear = root == nullptr || root->size != std::ssize(question_.moves) ||
                            tree.full() || tree.half_spent() || root->visits > MaxSimulations / 20;
         if (clear) tree.clear();

@@ -72,7 +72,7 @@ double default_c(const Settings& settings) {
     const bool uct = settings.selection == Selection::Uct;
     switch (settings.kind) {
         case Kind::Uct: return std::numbers::sqrt2;
-        case Kind::Net: return uct ? 0.02 : 0.1;
+        case Kind::Net: return uct ? 0.05 : 0.25;
         default: return uct ? 0.25 : 1.0;
     }
 }

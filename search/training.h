@@ -7,6 +7,7 @@
 
 #include "core/workers.h"
 #include "search/judge.h"
+#include "search/shortlist.h"
 
 namespace nomads {
 
@@ -119,7 +120,7 @@ class alignas(64) Learner {
                 verdicts.push_back({*factors, LogitsPerPoint * lead});
             return lead;
         });
-        if (!verdicts.empty()) network.correct(*guess, verdicts, rate_);
+        if (guess) network.correct(*guess, verdicts, rate_);
         return best;
     }
 

@@ -246,7 +246,7 @@ class alignas(64) Walker {
         return selector_.select_available(node, legality(node.veiled, leaf));
     }
 
-    // Primed nodes keep their moves in order, so a rank is also an edge index.
+    // A primed root keeps its moves in order, so a rank is also an edge index.
     [[gnu::noinline]] int halving_choice() {
         std::vector<RootMove> moves(question_.moves.size());
         std::vector<float> weights(moves.size());
@@ -260,10 +260,15 @@ class alignas(64) Walker {
         return follow_edge(node.edges()[index], leaf, rng);
     }
 
-    // The nth visits to a node's edges meet the same draws, so luck blurs their differences less.
+    // The nth visits to a node's edges meet the same draws, and at the root the same hands, so luck
+    // blurs their differences less.
     [[gnu::noinline]] Node* take_for_minimax(Node& node, int index, Leaf<G>& leaf) {
         if (overlapping_) selector_.refresh_bonus(node, index);
         Edge& edge = node.edges()[index];
+        if (HiddenGame<G> && leaf.path.empty() && question_.worlds.empty()) {
+            Rng deal(mix(luck_, 1, peek(edge.visits)));
+            leaf.state = sample_world(game_, question_.view, deal);
+        }
         Step step = {&node, index, best_other_mean(node, index, legality(node.veiled, leaf)),
                      Doubt::None};
         Rng chance(mix(leaf.luck, peek(edge.visits)));
