@@ -23,7 +23,9 @@ Registry& registry() {
 
 }  // namespace
 
-void add_game(const About& about, GameMaker make) {
+void add_game(int interface_version, const About& about, GameMaker make) {
+    require(interface_version == InterfaceVersion,
+            "this game was built for another version of nomads: build it again");
     const std::scoped_lock lock(registry().mutex);
     require(about.min_players >= 2 && about.max_players <= MaxSeats, "a game is for 2 to ",
             MaxSeats, " players");
@@ -59,6 +61,8 @@ std::shared_ptr<const AnyGame> make_game(std::string_view name, std::optional<in
 
 std::vector<Result> search_each(const AnyGame& game, Entrant entrant, AnyGame::Views views,
                                 std::span<const Word> seeds, bool lines, Monitor& monitor) {
+    require_seeded(views, seeds);
+    require_threads(entrant.settings.threads);
     const int threads = std::exchange(entrant.settings.threads, 1);
     entrant.settings.reuse = false;
     std::vector<std::unique_ptr<AnySearch>> searches(threads);

@@ -169,14 +169,23 @@ class AnyGame {
     virtual void check_invariants(int games, Word seed) const = 0;  // only the quick checks
 };
 
+inline void require_seeded(AnyGame::Views views, std::span<const Word> seeds) {
+    require(views.size() == seeds.size() && std::ranges::count(views, nullptr) == 0,
+            "each view needs a seed");
+}
+
 // Searches each view by itself, with the views shared out among the entrant's threads.
 std::vector<Result> search_each(const AnyGame& game, Entrant entrant, AnyGame::Views views,
                                 std::span<const Word> seeds, bool lines, Monitor& monitor);
 
 using GameMaker = std::function<std::shared_ptr<const AnyGame>(int players, const Table& options)>;
 
+// A game carries its own copy of search, so it must be compiled against the headers of the library
+// that loads it. Raise this when a release changes the layout of any type in them.
+constexpr int InterfaceVersion = 1;
+
 // Games call this through register_game<G>(), in bindings/register.h.
-void add_game(const About& about, GameMaker make);
+void add_game(int interface_version, const About& about, GameMaker make);
 
 std::vector<About> registered_games();
 

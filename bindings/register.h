@@ -69,16 +69,22 @@ class WholeGame final : public AnyGame {
                                     std::span<const Word> seeds, int leaves) const override {
         require(settings.kind == Kind::Evaluator && leaves >= 1,
                 "these settings take no evaluator");
+        require_seeded(views, seeds);
         std::vector<ViewOf<G>> values;
         for (const AnyView* view : views) values.push_back(unwrap<View<G>>(*game_, *view));
         return std::make_unique<Batch<G>>(game_, settings, values, seeds, leaves);
     }
 
     std::unique_ptr<AnyMatch> match(const Lineup& lineup, Word seed, int threads) const override {
+        require_threads(threads);
         return std::make_unique<Match<G>>(game_, lineup, seed, threads);
     }
     std::unique_ptr<AnyEnv> env(const EnvSettings& settings,
                                 std::shared_ptr<const Network> network) const override {
+        require_threads(settings.threads);
+        require(settings.size >= 1, "an environment holds at least one game");
+        require(!settings.seat || (*settings.seat >= 0 && *settings.seat < game_->players()),
+                "there is no such seat");
         return std::make_unique<Env<G>>(game_, settings, std::move(network));
     }
     Network fresh_network(int width, Word seed) const override {
@@ -86,6 +92,8 @@ class WholeGame final : public AnyGame {
     }
     std::unique_ptr<AnyTrainer> trainer(const Network& start, const Recipe& recipe,
                                         int threads) const override {
+        require_threads(threads);
+        require(recipe.pool >= 1, "a pool holds at least one position");
         return std::make_unique<Trainer<G>>(game_, start, recipe, threads);
     }
 
@@ -137,7 +145,7 @@ class WholeGame final : public AnyGame {
 
 template <Game G>
 bool register_game() {
-    add_game(G::Info, [](int players, const Table& options) {
+    add_game(InterfaceVersion, G::Info, [](int players, const Table& options) {
         return std::make_shared<erased::WholeGame<G>>(players, options);
     });
     return true;

@@ -20,7 +20,8 @@ endif()
 
 install(DIRECTORY core search bindings DESTINATION ${include_folder} COMPONENT development
   FILES_MATCHING PATTERN *.h
-  PATTERN network_layers.h EXCLUDE PATTERN module EXCLUDE PATTERN python EXCLUDE)
+  PATTERN network_layers.h EXCLUDE PATTERN whitening.h EXCLUDE  # these need Eigen
+  PATTERN module EXCLUDE PATTERN python EXCLUDE)
 
 set(config_folder ${lib_folder}/cmake/nomads)
 write_basic_package_version_file(nomads-config-version.cmake COMPATIBILITY SameMinorVersion)

@@ -23,10 +23,8 @@ constexpr Word only_lowest(Word set) { return set & -set; }
 // The set {0, ..., n - 1}, for n from 0 to 64.
 constexpr Word first(int n) { return n >= 64 ? ~Word{0} : bit(n) - 1; }
 
-// The lowest `value` of `width` bits: a count in the form that a network learns best from.
-constexpr Word thermometer(int value, int width) {
-    return first(value < 0 ? 0 : value < width ? value : width);
-}
+// The whole set or nothing, with no branch to mispredict.
+constexpr Word only_if(bool condition, Word set) { return set & -Word{condition}; }
 
 #ifdef __BMI2__
 // Before Zen 3, AMD runs pdep in microcode, slower than a loop.

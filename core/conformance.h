@@ -19,7 +19,7 @@ class Conformance {
   public:
     Conformance(const G& game, Word seed) : game_(game), rng_(seed) {}
 
-    void check_notation() const {
+    void check_declarations() const {
         for (int id = 0; id < game_.num_ids(); ++id) {
             const std::string name = game_.name(Move(id));
             require(game_.parse(words_of(name)) == Move(id), name, " does not parse to its id");
@@ -61,20 +61,22 @@ class Conformance {
     // A game's own playout must be the stepwise one in distribution, from wherever it starts.
     void check_playouts(int playouts) {
         State from = game_.start();
-        for (; game_.actor(from) != Over; skip_ahead(from)) {
-            std::array<Moments, MaxSeats + 1> gaps;  // in each seat's score, and in the steps
-            for (int i = 0; i < playouts; ++i) {
-                State fast = from;
-                State slow = from;
-                const int steps = random_playout(game_, fast, rng_);
-                gaps.back().add(steps - stepwise_playout(game_, slow, rng_));
-                for (Seat seat = 0; seat < game_.players(); ++seat)
-                    gaps[seat].add(game_.score(fast, seat) - game_.score(slow, seat));
-            }
-            for (const Moments& gap : gaps)
-                require(std::abs(gap.sum) <= Sigmas * std::sqrt(gap.squares),
-                        "playout() differs from stepwise play from ", to_json(game_.table(from)));
+        for (; game_.actor(from) != Over; skip_ahead(from)) check_playouts_from(from, playouts);
+    }
+
+    void check_playouts_from(const State& from, int playouts) {
+        std::array<Moments, MaxSeats + 1> gaps;  // in each seat's score, and in the steps
+        for (int i = 0; i < playouts; ++i) {
+            State fast = from;
+            State slow = from;
+            const int steps = random_playout(game_, fast, rng_);
+            gaps.back().add(steps - stepwise_playout(game_, slow, rng_));
+            for (Seat seat = 0; seat < game_.players(); ++seat)
+                gaps[seat].add(game_.score(fast, seat) - game_.score(slow, seat));
         }
+        for (const Moments& gap : gaps)
+            require(std::abs(gap.sum) <= Sigmas * std::sqrt(gap.squares),
+                    "playout() differs from stepwise play from ", to_json(game_.table(from)));
     }
 
   private:
@@ -101,12 +103,12 @@ class Conformance {
         MoveList<G> moves;
         next_moves(game_, state, moves);
         require(moves.contains(sampled), "sample_move gave an illegal move");
-        for (int i = 0; i < moves.size(); ++i) {
-            require(i == 0 || moves[i - 1] < moves[i], "the moves are not in ascending order");
-            require(
-                moves[i].id < game_.num_ids() && (moves[i].id < game_.num_moves()) == (actor >= 0),
-                "an id is out of its range");
-        }
+        const auto unordered = [](Move a, Move b) { return a.id >= b.id; };
+        require(std::ranges::adjacent_find(moves, unordered) == moves.end(),
+                "the moves are not in ascending order");
+        for (const Move end : {moves[0], moves[moves.size() - 1]})
+            require(end.id < game_.num_ids() && (end.id < game_.num_moves()) == (actor >= 0),
+                    "an id is out of its range");
         if constexpr (requires { game_.guided_move(state, rng_); })
             require(actor == Chance || moves.contains(game_.guided_move(state, rng_)),
                     "guided_move gave an illegal move");
@@ -219,7 +221,7 @@ class Conformance {
 template <Game G>
 void check_conformance(const G& game, int games = 20, Word seed = 1) {
     Conformance<G> conformance(game, seed);
-    conformance.check_notation();
+    conformance.check_declarations();
     for (int i = 0; i < games; ++i) conformance.check_game(i == 0 ? 1.0F : 0.03F);
     conformance.check_playouts(10 * games);
 }

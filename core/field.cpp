@@ -81,7 +81,10 @@ std::string Field::word() const {
 }
 
 int Field::choice(std::string_view kind, std::span<const std::string> choices) const {
-    const std::string name = word();
+    std::string name = word();
+    if (const std::string hyphenated = joined(words_of(name), "-");
+        std::ranges::count(choices, hyphenated) > 0)
+        name = hyphenated;
     return blame([&] { return index_of(kind, name, choices); });
 }
 

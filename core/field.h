@@ -27,6 +27,10 @@ class Field {
     void allow_only(const Names& keys, std::string_view kind = "key") const;
 
     std::vector<Field> items(int most) const;
+    std::vector<Field> items_at(std::string_view key, int most) const {  // none if it is missing
+        const std::optional<Field> list = find(key);
+        return list ? list->items(most) : std::vector<Field>{};
+    }
 
     int integer(int least, int most) const;
     double number(double least, double most) const;

@@ -11,7 +11,7 @@ template <class T, int Capacity>
 class FixedList {
   public:
     // User-provided, so that even FixedList{} leaves the items unwritten.
-    FixedList() {}  // NOLINT(modernize-use-equals-default)
+    FixedList() {}
 
     void push_back(const T& item) {
         assert(size_ < Capacity);

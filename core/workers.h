@@ -7,11 +7,17 @@
 #include <functional>
 #include <thread>
 
+#include "core/error.h"
+
 namespace nomads {
 
 using Clock = std::chrono::steady_clock;
 
 constexpr int MaxThreads = 1024;
+
+inline void require_threads(int threads) {
+    require(threads >= 1 && threads <= MaxThreads, "threads must be from 1 to ", MaxThreads);
+}
 
 inline double seconds_since(Clock::time_point start) {
     return std::chrono::duration<double>(Clock::now() - start).count();

@@ -14,10 +14,6 @@ void bind_env(py::module_& module) {
     py::class_<EnvOfGame>(module, "Env")
         .def(py::init([](const GamePointer& game, int size, Word seed, int threads,
                          bool score_rewards, const Entrant* opponents, std::optional<Seat> seat) {
-            require(size >= 1 && threads >= 1 && threads <= MaxThreads,
-                    "the size or threads are out of range");
-            require(!seat || (*seat >= 0 && *seat < game->facts().players),
-                    "there is no such seat");
             EnvSettings settings = {size, seed, threads, score_rewards, std::nullopt, seat};
             if (opponents != nullptr) settings.opponents = opponents->settings;
             return EnvOfGame{
@@ -69,12 +65,8 @@ void bind_learning(py::module_& module) {
         .def_readwrite("exploration", &Recipe::exploration);
 
     py::class_<AnyTrainer>(module, "Trainer")
-        .def(py::init(
-            [](const AnyGame& game, const Network& start, int threads, const Recipe& recipe) {
-                require(threads >= 1 && threads <= MaxThreads, "threads must be from 1 to ",
-                        MaxThreads);
-                return game.trainer(start, recipe, threads);
-            }))
+        .def(py::init([](const AnyGame& game, const Network& start, int threads,
+                         const Recipe& recipe) { return game.trainer(start, recipe, threads); }))
         .def("network", [](const AnyTrainer& trainer) { return trainer.network(); })
         .def("train_round", [](AnyTrainer& trainer, float rate, Word seed) {
             const TrainingProgress done = interruptibly(

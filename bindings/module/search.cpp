@@ -6,11 +6,6 @@ namespace {
 
 using Views = std::vector<const AnyView*>;
 
-void require_seeded(const Views& views, const std::vector<Word>& seeds) {
-    require(views.size() == seeds.size() && std::ranges::count(views, nullptr) == 0,
-            "each view needs a seed");
-}
-
 py::dict columns_of(const GameLog& log) {
     using namespace py::literals;
     return py::dict("numbers"_a = array_of(log.numbers), "scores"_a = array_of(log.scores),
@@ -47,7 +42,6 @@ void bind_batches(py::module_& module) {
     py::class_<BatchOfGame>(module, "Batch")
         .def(py::init([](const GamePointer& game, const Settings& settings, const Views& views,
                          const std::vector<Word>& seeds, int leaves) {
-            require_seeded(views, seeds);
             return BatchOfGame{game, game->batch(settings, views, seeds, leaves)};
         }))
         .def("gather",
@@ -87,8 +81,6 @@ void bind_matches(py::module_& module) {
 
     py::class_<AnyMatch>(module, "Match")
         .def(py::init([](const AnyGame& game, const Lineup& lineup, Word seed, int threads) {
-            require(threads >= 1 && threads <= MaxThreads, "threads must be from 1 to ",
-                    MaxThreads);
             return game.match(lineup, seed, threads);
         }))
         .def("play",
@@ -135,7 +127,6 @@ void bind_search(py::module_& module) {
 
     module.def("search_each", [](const AnyGame& game, const Entrant& entrant, const Views& views,
                                  const std::vector<Word>& seeds, bool lines) {
-        require_seeded(views, seeds);
         return interruptibly([&](Monitor& monitor) {
             return search_each(game, entrant, views, seeds, lines, monitor);
         });

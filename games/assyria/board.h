@@ -9,9 +9,6 @@ namespace nomads::assyria {
 
 using Hexes = Word;
 
-// `set` if the condition holds, or else nothing, without a branch.
-constexpr Word when(bool condition, Word set) { return set & -Word{condition}; }
-
 enum Food : std::uint8_t { Grape, Palm, Salt, Barley, Date, AnyFood };
 enum Zone : std::uint8_t { Outside, Inside, Tigris, Euphrates };
 

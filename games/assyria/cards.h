@@ -73,9 +73,9 @@ constexpr Face face_of(Cards card) { return Faces[lowest(card)]; }
 
 // The cards that can feed at least one of these huts.
 constexpr Cards cards_feeding(Hexes huts) {
-    Cards cards = when(huts != 0, Jokers);
+    Cards cards = only_if(huts != 0, Jokers);
     for (int food = 0; food < NumFoods; ++food)
-        cards |= when((huts & FoodHexes[food]) != 0, cards_of(food));
+        cards |= only_if((huts & FoodHexes[food]) != 0, cards_of(food));
     return cards;
 }
 

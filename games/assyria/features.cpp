@@ -120,7 +120,7 @@ class Encoder {
                 : 0;
         words[1] = progress.level(count(state_.deck & Jokers), 5)
                        .level(count(state_.deck) / 6, 6)
-                       .bits(when(feeding, bit(state_.feeding)), NumFoods + 1)
+                       .bits(only_if(feeding, bit(state_.feeding)), NumFoods + 1)
                        .level(feeding ? state_.left : 0, 3)
                        .level(static_cast<int>(state_.spending.offered), MaxOfferPerRound)
                        .flag(state_.spending.bought != 0)
@@ -150,7 +150,7 @@ class Encoder {
             int{phase > Phase::Harvest} + int{phase > Phase::Wells} + int{phase > Phase::Spend};
         const bool had_turn = turns_[seat] < state_.turn;
         return static_cast<Stage>(at_phase_start +
-                                  static_cast<int>(when(had_turn, phase >= Phase::Harvest)));
+                                  static_cast<int>(only_if(had_turn, phase >= Phase::Harvest)));
     }
 
     // Returns the points that the tribe's pieces are still to bring, as they stand.
@@ -188,7 +188,7 @@ class Encoder {
         // The next round's, with the cards that this one leaves.
         words[6] = 0;
         if (stage != ToHarvest && state_.round < NumRounds) {
-            const Meal next(saved, kept & ~when(ends_in_flood(state_.round), Rivers));
+            const Meal next(saved, kept & ~only_if(ends_in_flood(state_.round), Rivers));
             words[6] = balance_fields(next.balance)
                            .level(std::max(0, total(next.balance.lack) - next.jokers), 8)
                            .level(count(saved & Jokers & FoodDeck), 3)
@@ -203,7 +203,7 @@ class Encoder {
         const int wells = std::min(wells_left_, (corners_within(kept) & undug).size());
         const Hexes well_spots = hexes_completing(kept, undug) & empty_;
         const Hexes reach = frontier(tribe, empty_);
-        const Hexes fertile = when(to_place > 0, reach & hexes_with(now.surplus));
+        const Hexes fertile = only_if(to_place > 0, reach & hexes_with(now.surplus));
         words[0] = kept;
         words[1] = tribe.huts & ~kept;
         words[2] = tribe.ziggurats;
@@ -251,7 +251,7 @@ class Encoder {
                        .level(count(tribe.chairs & ChairsAt[Middle]), 4)
                        .level(count(tribe.chairs & ChairsAt[Low]), 6)
                        .level(influence(tribe.chairs), 10)
-                       .bits(when(tribe.chairs != 0, bit(ranks_[seat])), MaxSeats)
+                       .bits(only_if(tribe.chairs != 0, bit(ranks_[seat])), MaxSeats)
                        .level(std::max(0, margin), 7)
                        .level(std::max(0, -margin), 7)
                        .level(court, 16)

@@ -69,7 +69,7 @@ inline Hexes hexes_with(PerFood counts) {
 
 // The part of a set that is liked, or all of it if none is.
 constexpr Word preferring(Word set, Word liked) {
-    return set & (liked | when((set & liked) == 0, set));
+    return set & (liked | only_if((set & liked) == 0, set));
 }
 
 // What a column of the market holds.

@@ -44,7 +44,7 @@ Move expand(const State& state, int players, Rng& rng) {
     const Meal meal(tribe.hand, tribe.huts);
     const Hexes well_spots = hexes_completing(tribe.huts, undug_corners(state, players));
     const Hexes fertile = hexes_with(meal.balance.surplus);
-    const Hexes worth_a_joker = when(meal.jokers >= total(meal.balance.lack), well_spots);
+    const Hexes worth_a_joker = only_if(meal.jokers >= total(meal.balance.lack), well_spots);
     Hexes sites = frontier(tribe, empty_hexes(state, players));
     for (const Hexes liked : {fertile | worth_a_joker, ~OutsideHexes, Rivers, well_spots, fertile})
         sites = preferring(sites, liked);

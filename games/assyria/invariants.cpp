@@ -9,9 +9,19 @@
 namespace nomads::assyria {
 namespace {
 
+// Spelt out only if there is a complaint.
+struct TribeField {
+    Seat seat;
+    std::string_view key;
+
+    friend std::ostream& operator<<(std::ostream& text, const TribeField& field) {
+        return text << "tribes[" << field.seat << "]." << field.key;
+    }
+};
+
 // Names the first of the hexes that break a rule, if any do.
 template <class... Parts>
-void forbid(Hexes wrong, std::string_view field, const Parts&... rule) {
+void forbid(Hexes wrong, const auto& field, const Parts&... rule) {
     if (wrong != 0) fail(field, ": ", Map[lowest(wrong)].name, " ", rule...);
 }
 
@@ -41,9 +51,7 @@ class Inspector {
         return in(Phase::Spend) &&
                std::ranges::find(state_.order, seat) < state_.order.begin() + state_.turn;
     }
-    static std::string field(Seat seat, std::string_view key) {
-        return "tribes[" + std::to_string(seat) + "]." + std::string(key);
-    }
+    static TribeField field(Seat seat, std::string_view key) { return {seat, key}; }
 
     void check_clock() const {
         require(round() >= 1 && round() <= NumRounds, "round: there are 8 rounds");
@@ -74,9 +82,9 @@ class Inspector {
 
     void check_pieces(Seat seat, Hexes& occupied) const {
         const Tribe& tribe = state_.tribes[seat];
-        const std::string huts = field(seat, "huts");
-        const std::string ziggurats = field(seat, "ziggurats");
-        const auto place = [&](Hexes pieces, std::string_view key) {
+        const TribeField huts = field(seat, "huts");
+        const TribeField ziggurats = field(seat, "ziggurats");
+        const auto place = [&](Hexes pieces, TribeField key) {
             forbid(pieces & ~HexesInPlay[players_], key, "is not in play with ", players_,
                    " players");
             forbid(pieces & occupied, key, "is taken, and a hex holds one piece");
@@ -156,8 +164,9 @@ class Inspector {
         for (const Row& row : state_.market)
             for (const Place place : row) tally(CardAt[place], FoodDeck);
         for (int kind = 0; kind < NumFoodKinds; ++kind)
-            require(copies[kind] == copies_of(kind), "the game has ", copies_of(kind),
-                    " copies of ", card_names()[kind], ", not ", copies[kind]);
+            if (copies[kind] != copies_of(kind))
+                fail("the game has ", copies_of(kind), " copies of ", card_names()[kind], ", not ",
+                     copies[kind]);
     }
 
     // Sowing fills the places in order, and only a harvest makes gaps.

@@ -199,9 +199,10 @@ class Playout {
                 continue;
             }
             const Cards sated =
-                when((others & DietOfHex.hexes[lowest(hut)]) == 0, DietOfHex.cards[lowest(hut)]);
-            hungry ^= matching | when(joker, hut);
-            usable &= when(hungry != 0, hand) & ~DietOfCard.cards[place] & ~when(joker, sated);
+                only_if((others & DietOfHex.hexes[lowest(hut)]) == 0, DietOfHex.cards[lowest(hut)]);
+            hungry ^= matching | only_if(joker, hut);
+            usable &=
+                only_if(hungry != 0, hand) & ~DietOfCard.cards[place] & ~only_if(joker, sated);
         }
         tribe.hand = hand;
         state_.discard = discard;

@@ -16,11 +16,6 @@ int named(const Field& field, int (*read)(std::string_view)) {
     return field.blame([&] { return read(name); });
 }
 
-std::vector<Field> list_at(const Field& parent, std::string_view key, int most = LongestList) {
-    const std::optional<Field> list = parent.find(key);
-    return list ? list->items(most) : std::vector<Field>{};
-}
-
 Word set_of(const std::vector<Field>& items, int (*read)(std::string_view)) {
     Word set = 0;
     for (const Field& item : items) {
@@ -55,10 +50,10 @@ class Reader {
         read_expansions();
         read_tribes();
         read_dignitaries();
-        for (const int corner : members(set_of(list_at(root_, "wells"), corner_named)))
+        for (const int corner : members(set_of(root_.items_at("wells", LongestList), corner_named)))
             state_.wells = state_.wells | Corner[corner];
         read_market();
-        for (const Field& card : list_at(root_, "discard"))
+        for (const Field& card : root_.items_at("discard", LongestList))
             state_.discard = with(state_.discard, Card[take(card)]);
         read_actor();
         read_progress();
@@ -72,7 +67,7 @@ class Reader {
     }
 
     std::vector<Field> per_seat(std::string_view key) const {
-        std::vector<Field> items = list_at(root_, key);
+        std::vector<Field> items = root_.items_at(key, LongestList);
         if (root_.find(key) && std::ssize(items) != players_)
             root_[key].fail("needs an entry for each of the ", players_, " players, but has ",
                             items.size());
@@ -123,7 +118,7 @@ class Reader {
                                        : take_expansion(turned[i], unseen);
 
         std::uint8_t& deck = state_.expansion_deck;
-        for (const Field& card : list_at(root_, "expansion_deck"))
+        for (const Field& card : root_.items_at("expansion_deck", LongestList))
             deck |= only_lowest(ExpansionsOf[take_expansion(card, unseen)] & ~deck);
         if (root_.find("expansion_deck")) return;
 
@@ -156,9 +151,9 @@ class Reader {
 
     void read_tribe(const Field& field, Tribe& tribe) {
         field.allow_only({"huts", "ziggurats", "hand", "offering"});
-        tribe.huts = set_of(list_at(field, "huts"), hex_named);
+        tribe.huts = set_of(field.items_at("huts", LongestList), hex_named);
         if (const auto ziggurats = field.find("ziggurats")) read_ziggurats(*ziggurats, tribe);
-        for (const Field& card : list_at(field, "hand")) {
+        for (const Field& card : field.items_at("hand", LongestList)) {
             const int kind = named(card, card_named) == Plow ? Plow : take(card);
             if ((tribe.hand & Card[kind] & Card[Plow]) != 0)
                 card.fail("a tribe holds at most one plow");
@@ -187,26 +182,26 @@ class Reader {
         for (const Dignitary dignitary : {High, Middle, Low}) {
             int chair = lowest(ChairsAt[dignitary]);
             for (const Field& seat :
-                 list_at(*court, dignitary_names()[dignitary], count(ChairsAt[dignitary])))
+                 court->items_at(dignitary_names()[dignitary], count(ChairsAt[dignitary])))
                 state_.tribes[seat.integer(0, players_ - 1)].chairs |= bit(chair++);
         }
     }
 
     void read_market() {
-        for (const Field& card : list_at(root_, "draft")) {
+        for (const Field& card : root_.items_at("draft", LongestList)) {
             if (state_.phase != Phase::Deal && state_.phase != Phase::Draft)
                 root_["draft"].fail("belongs to the phases deal and draft");
             state_.spare = with(state_.spare, Card[take(card)]);
         }
         if (state_.phase > Phase::Harvest) {  // the rows no longer matter
-            for (const Field& item : list_at(root_, "market"))
+            for (const Field& item : root_.items_at("market", LongestList))
                 for (const Field& card :
                      is_list(item) ? item.items(LongestList) : std::vector{item})
                     if (!is_gap(card)) state_.spare = with(state_.spare, Card[take(card)]);
             return;
         }
         int row = 0;
-        for (const Field& line : list_at(root_, "market")) {
+        for (const Field& line : root_.items_at("market", LongestList)) {
             if (!is_list(line) || row == 2)
                 line.fail("in a harvest the market is two rows, each a list of cards. If the ",
                           "harvest is over, add a phase, such as \"expand\" or \"spend\"");
@@ -225,7 +220,7 @@ class Reader {
     // Returns how many have been taken.
     int read_columns() {
         int turn = 0;
-        for (const Field& column : list_at(root_, "columns", players_ - 1))
+        for (const Field& column : root_.items_at("columns", players_ - 1))
             state_.tribes[state_.order[turn++]].column = column.integer(1, players_ + 1);
         if (turn > 0 || gaps_ == 0) return turn;
         if (several(gaps_))
@@ -278,15 +273,16 @@ class Reader {
             state_.left = number("to_place", 1, MostExpansion,
                                  std::max(0, huts_to_place(state_.mover(), state_.expansion())));
         if (during(Phase::Supply, Phase::Feed, {"hungry"}))
-            state_.hungry = root_.find("hungry") ? set_of(list_at(root_, "hungry"), hex_named)
-                                                 : state_.mover().huts;
+            state_.hungry = root_.find("hungry")
+                                ? set_of(root_.items_at("hungry", LongestList), hex_named)
+                                : state_.mover().huts;
         if (during(Phase::Feed, Phase::Feed, {"feeding", "to_feed"})) {
             state_.feeding = static_cast<Food>(root_["feeding"].choice("food", food_names()));
             state_.left = number("to_feed", 1, 3, 1);
         }
         if (during(Phase::Spend, Phase::Spend, {"raised", "offered", "bought"})) {
             const auto bought = root_.find("bought");
-            state_.spending.raised = set_of(list_at(root_, "raised"), hex_named);
+            state_.spending.raised = set_of(root_.items_at("raised", LongestList), hex_named);
             state_.spending.offered = number("offered", 0, MaxOfferPerRound, 0);
             state_.spending.bought = bought && bought->boolean() ? 1 : 0;
         }

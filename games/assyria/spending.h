@@ -20,8 +20,8 @@ inline Hexes buildable(const State& state, const Tribe& tribe) {
 }
 
 inline Hexes extendable(const State& state, const Tribe& tribe) {
-    const Hexes affordable = when(tribe.camels >= SecondLevelPrice, ~state.second_levels) |
-                             when(tribe.camels >= ThirdLevelPrice, state.second_levels);
+    const Hexes affordable = only_if(tribe.camels >= SecondLevelPrice, ~state.second_levels) |
+                             only_if(tribe.camels >= ThirdLevelPrice, state.second_levels);
     return tribe.ziggurats & affordable & ~state.third_levels & ~state.spending.raised;
 }
 
@@ -99,9 +99,9 @@ inline Goods open_offers(const State& state, const Tribe& tribe) {
 
 // Never includes Nothing.
 inline Goods goods_for(const State& state, const Tribe& tribe, Chairs taken) {
-    const Goods on_sale = when(state.spending.bought == 0, state.spare) |
-                          (Card[Plow] & ~tribe.hand) | when(tribe.stock() > 0, open_visits(taken)) |
-                          open_offers(state, tribe);
+    const Goods on_sale =
+        only_if(state.spending.bought == 0, state.spare) | (Card[Plow] & ~tribe.hand) |
+        only_if(tribe.stock() > 0, open_visits(taken)) | open_offers(state, tribe);
     return on_sale & Affordable[tribe.camels];
 }
 

@@ -73,7 +73,7 @@ inline constexpr Effects Effect = [] {
     Effects effects{};
     const auto sell = [&](Word goods, int price, bool once, Word ends = 0) {
         for (const int good : members(goods)) {
-            effects.keeps[good] = ~(when(once, bit(good)) | ends);
+            effects.keeps[good] = ~(only_if(once, bit(good)) | ends);
             effects.price[good] = static_cast<std::uint8_t>(price);
             for (int camels = price; camels <= MaxCamels; ++camels)
                 effects.affordable[camels] |= bit(good);
@@ -81,7 +81,7 @@ inline constexpr Effects Effect = [] {
     };
     for (const Cards card : Card)
         sell(card, TermsOf[lowest(card)].price, true,
-             when(card != Card[Plow], OneOfEach & FoodDeck));
+             only_if(card != Card[Plow], OneOfEach & FoodDeck));
     for (const Dignitary dignitary : {High, Middle, Low}) {
         const Counter visit = Shelf.visits[dignitary];
         sell(visit.top(), TermsOf[FirstVisit + dignitary].price, false);

@@ -30,9 +30,6 @@ inline constexpr auto Heredities = [] {
     return tables;
 }();
 
-// The whole set or nothing, with no branch to mispredict.
-constexpr Word only_if(bool condition, Word set) { return set & -Word{condition}; }
-
 // The tiles that could be taken from each display area, or from each seat.
 class TileOffer {
   public:

@@ -34,11 +34,6 @@ void add_name(Names& names, const Field& field) {
     names.push_back(name);
 }
 
-std::vector<Field> optional_items(const Field& file, std::string_view key, int most) {
-    const std::optional<Field> list = file.find(key);
-    return list ? list->items(most) : std::vector<Field>{};
-}
-
 // Gives each piece its bit.
 void number_pieces(Stock& stock, const std::vector<int>& copies) {
     int next = stock.kinds();
@@ -92,7 +87,7 @@ void read_map(Map& map, const Field& file) {
     map.start = file["start"].choice("region", map.names);
     for (const Field& field : file["borders"].items(MaxRegions * MaxRegions / 2))
         join(map, map.borders, field);
-    for (const Field& field : optional_items(file, "straits", MaxStraits)) {
+    for (const Field& field : file.items_at("straits", MaxStraits)) {
         const auto [a, b] = join(map, map.across, field);
         const std::string name = map.names[a] + "-" + map.names[b];
         if (contains(map.strait_names, name)) field.fail("two straits would be called ", name);
@@ -113,7 +108,7 @@ void read_map(Map& map, const Field& file) {
 
 void read_tokens(Tokens& tokens, const Field& file, std::string_view key, int needed,
                  std::string_view places) {
-    const std::vector<Field> fields = optional_items(file, key, MaxTokens);
+    const std::vector<Field> fields = file.items_at(key, MaxTokens);
     if (std::ssize(fields) < needed)
         file.fail(key, " has ", fields.size(), " tokens for ", needed, " ", places);
     std::map<int, int> copies_by_points;

@@ -9,16 +9,19 @@ namespace {
 // Counts pieces out of the box, so that none is in two places.
 class Tally {
   public:
-    Tally(const Stock& stock, std::string_view sort)
-        : stock_(stock), sort_(sort), left_(stock.all) {}
+    Tally(const Stock& stock, std::string_view sort) : Tally(stock, sort, stock.all) {}
+    Tally(const Stock& stock, std::string_view sort, Pile left)
+        : stock_(stock), sort_(sort), left_(left) {}
 
     void take(int kind) {
         require(has(left_, kind), "the ", sort_, " ", stock_.names[kind], " is in too many places");
         left_ = stock_.without(left_, kind);
     }
     void take_all(Pile pile) {
-        require((pile & ~stock_.all) == 0 && stock_.plus(0, pile) == pile, "a pile of ", sort_,
-                "s is corrupt");
+        Pile strays = pile & ~stock_.all;  // and copies that skip an earlier one of their kind
+        for (const int piece : members(pile & ~stock_.firsts))
+            strays |= stock_.copies[stock_.kind_of[piece]] & first(piece) & ~pile;
+        require(strays == 0, "a pile of ", sort_, "s is corrupt");
         for (const int piece : members(pile)) take(stock_.kind_of[piece]);
     }
     Pile left() const { return left_; }
@@ -216,9 +219,10 @@ void check_secrets(const Setup& setup, const View& view) {
     const Cards& cards = setup.cards;
     const Public& position = view.position;
     const Secrets& secrets = view.secrets;
-    const std::string where = "memory." + seat_names()[view.seat] + ": ";
-    Tally tally(cards, "card");
-    tally.take_all(cards.minus(cards.all, position.unplayed));
+    const auto remembers = [&](bool holds, const auto&... rule) {
+        require(holds, "memory.p", view.seat, ": ", rule...);
+    };
+    Tally tally(cards, "card", position.unplayed);
     tally.take_all(secrets.hand);
     tally.take_all(secrets.drawn);
     require(count(secrets.drawn) == (view.seat == position.mover ? position.progress.drawn : 0) &&
@@ -233,24 +237,27 @@ void check_secrets(const Setup& setup, const View& view) {
             const Pile ruled_out = secrets.ruled_out[other] & cards.deck[deck];
             if (ruled_out == 0) continue;
             const int held = position.tribes[other].held[deck];
-            require(other != view.seat && held > 0 && held == position.hidden_cards(other, deck),
-                    where, "only an opponent who holds ", deck_names()[deck],
-                    " cards, and is not drawing them, can have one ruled out");
-            require((ruled_out & ~tally.left()) == 0, where,
-                    "a card that was put back cannot be in this hand or played");
-            require((ruled_out & ~previous) == 0, where, "what is ruled out for seat ", other,
-                    " is also ruled out for whoever drew longer ago");
+            remembers(other != view.seat && held > 0 && held == position.hidden_cards(other, deck),
+                      "only an opponent who holds ", deck_names()[deck],
+                      " cards, and is not drawing them, can have one ruled out");
+            remembers((ruled_out & ~tally.left()) == 0,
+                      "a card that was put back cannot be in this hand or played");
+            remembers((ruled_out & ~previous) == 0, "what is ruled out for seat ", other,
+                      " is also ruled out for whoever drew longer ago");
             previous = ruled_out;
         }
     }
-    require(can_be_dealt(setup, view), where, "too few cards are left for the other hands");
+    remembers(can_be_dealt(setup, view), "too few cards are left for the other hands");
 }
 
 // The true hands must be one of the deals that the seat thinks possible.
 void check_memory_is_true(const Setup& setup, const State& state, Seat seat) {
     const Cards& cards = setup.cards;
     const Secrets& secrets = state.secrets[seat];
+    Pile ruled_out = 0;
+    for (const Pile pile : secrets.ruled_out) ruled_out |= pile;
     for (int deck = 0; deck < Decks; ++deck) {
+        if ((ruled_out & cards.deck[deck]) == 0) continue;
         Pile elsewhere = unseen(cards, state.position, secrets);
         for (const Seat other : dealing_order(setup, secrets, deck)) {
             if (other == seat) continue;
@@ -260,8 +267,6 @@ void check_memory_is_true(const Setup& setup, const State& state, Seat seat) {
         }
     }
 }
-
-}  // namespace
 
 void check_position(const Setup& setup, const Public& position) {
     position.turn == 0 ? check_set_up(setup, position) : check_clock(setup, position);
@@ -276,6 +281,8 @@ void check_position(const Setup& setup, const Public& position) {
     check_display_filled(setup, position);
 }
 
+}  // namespace
+
 void check_view(const Setup& setup, const View& view) {
     check_position(setup, view.position);
     check_secrets(setup, view);
@@ -283,8 +290,7 @@ void check_view(const Setup& setup, const View& view) {
 
 void check_state(const Setup& setup, const State& state) {
     check_position(setup, state.position);
-    Tally tally(setup.cards, "card");
-    tally.take_all(setup.cards.minus(setup.cards.all, state.position.unplayed));
+    Tally tally(setup.cards, "card", state.position.unplayed);
     for (const Secrets& secrets : state.secrets) {
         tally.take_all(secrets.hand);
         tally.take_all(secrets.drawn);

@@ -11,11 +11,6 @@ namespace {
 
 constexpr int LongestList = 64;
 
-std::vector<Field> list_at(const Field& parent, std::string_view key) {
-    const std::optional<Field> field = parent.find(key);
-    return field ? field->items(LongestList) : std::vector<Field>{};
-}
-
 std::vector<std::pair<std::string, Field>> entries_at(const Field& parent, std::string_view key) {
     const std::optional<Field> field = parent.find(key);
     if (!field) return {};
@@ -63,7 +58,7 @@ class Reader {
         read_display();
         read_tokens();
         read_straits();
-        for (const Field& field : list_at(root_, "spent")) take_played(field, Yellow);
+        for (const Field& field : root_.items_at("spent", LongestList)) take_played(field, Yellow);
         if (const auto tribes = root_.find("tribes")) {
             Seat seat = 0;
             for (const Field& field : tribes->items(setup_.players)) read_tribe(seat++, field);
@@ -236,18 +231,18 @@ class Reader {
     void read_tribe(Seat seat, const Field& entry) {
         entry.allow_only({"hand", "tiles", "permanents", "objectives", "hunted"});
         Tribe& tribe = now().tribes[seat];
-        for (const Field& field : list_at(entry, "hand"))
+        for (const Field& field : entry.items_at("hand", LongestList))
             ++tribe.held[take_hidden(field, seat, state_.secrets[seat].hand)];
-        for (const Field& field : list_at(entry, "tiles")) {
+        for (const Field& field : entry.items_at("tiles", LongestList)) {
             const int design = take(setup_.tiles, now().bag, tile_in(field), field);
             if (has(tribe.tiles, design)) field.fail("a player cannot own the same tile twice");
             tribe.gain_tile(setup_.tiles, design);
         }
-        for (const Field& field : list_at(entry, "permanents"))
+        for (const Field& field : entry.items_at("permanents", LongestList))
             tribe.show(setup_.cards, take_played(field, Orange));
-        for (const Field& field : list_at(entry, "objectives"))
+        for (const Field& field : entry.items_at("objectives", LongestList))
             tribe.show(setup_.cards, take_played(field, Purple));
-        for (const Field& field : list_at(entry, "hunted")) {
+        for (const Field& field : entry.items_at("hunted", LongestList)) {
             const int kind = take_token(setup_.hunting_tokens, hunting_tokens_, field);
             tribe.hunted = setup_.hunting_tokens.with(tribe.hunted, kind);
             tribe.points += setup_.hunting_tokens.points[kind];
@@ -260,7 +255,7 @@ class Reader {
             progress.arrival = field->choice("region", setup_.map.names);
             now().phase = Phase::Reward;
         }
-        if (!list_at(root_, "drawn").empty()) now().phase = Phase::Keep;
+        if (!root_.items_at("drawn", LongestList).empty()) now().phase = Phase::Keep;
         if (const auto field = root_.find("turns_left"); field && field->table() == Table(0))
             now().phase = Phase::Over;
         if (const auto field = root_.find("phase"))
@@ -269,7 +264,7 @@ class Reader {
         progress.interrupted = now().phase == Phase::Invention || now().phase == Phase::Raid;
         if (progress.interrupted) progress.played |= bit(Yellow);
         if (const auto field = root_.find("interrupted")) progress.interrupted = field->boolean();
-        for (const Field& field : list_at(root_, "played"))
+        for (const Field& field : root_.items_at("played", LongestList))
             progress.played |= bit(field.choice("deck", deck_names()));
         if (const auto field = root_.find("in_force")) read_card_in_force(*field);
     }
@@ -312,7 +307,7 @@ class Reader {
         Progress& progress = now().progress;
         const std::optional<Field> deck = root_.find("deck");
         if (deck) progress.deck = static_cast<Colour>(deck->choice("deck", deck_names()));
-        for (const Field& field : list_at(root_, "drawn")) {
+        for (const Field& field : root_.items_at("drawn", LongestList)) {
             const Colour colour =
                 take_hidden(field, now().mover, state_.secrets[now().mover].drawn);
             if ((deck || progress.drawn > 0) && colour != progress.deck)

@@ -209,7 +209,6 @@ struct View {
 Public bare_table(const Setup& setup);
 
 // Each throws an Error that names the rule that is broken.
-void check_position(const Setup& setup, const Public& position);
 void check_view(const Setup& setup, const View& view);
 void check_state(const Setup& setup, const State& state);
 

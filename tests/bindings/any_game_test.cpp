@@ -16,8 +16,12 @@ TEST(AnyGame, IsFoundByItsNameAsPeopleTypeIt) {
 }
 
 TEST(AnyGame, ANameIsRegisteredOnce) {
-    EXPECT_ERROR(add_game(make_game("connect_four")->facts().about, {}), "already a game named");
-    EXPECT_ERROR(add_game({"crowd", "", 2, MaxSeats + 1, 1, 1, 1}, {}), "a game is for 2 to");
+    EXPECT_ERROR(add_game(InterfaceVersion, make_game("connect_four")->facts().about, {}),
+                 "already a game named");
+    EXPECT_ERROR(add_game(InterfaceVersion, {"crowd", "", 2, MaxSeats + 1, 1, 1, 1}, {}),
+                 "a game is for 2 to");
+    EXPECT_ERROR(add_game(InterfaceVersion - 1, {"stale", "", 2, 2, 1, 1, 1}, {}),
+                 "build it again");
 }
 
 TEST(AnyGame, AnIllegalMoveChangesNothing) {
@@ -95,6 +99,19 @@ TEST_F(ManyViews, ABatchFindsTacticsWithSeveralLeavesAtOnce) {
 TEST_F(ManyViews, ABatchRefusesAValueThatIsNoShare) {
     EXPECT_ERROR(evaluated("mcts", 1, std::numeric_limits<float>::quiet_NaN()), "value NaN");
     EXPECT_ERROR(evaluated("mcts", 1, -1), "from 0 to 1");
+}
+
+TEST(AnyGame, JobsOfAnImpossibleShapeAreRefused) {
+    const auto game = make_game("connect_four");
+    const auto view = game->start()->view(0);
+    const std::array<const AnyView*, 1> views = {view.get()};
+    Monitor monitor;
+    EXPECT_ERROR(game->match({}, 1, 0), "threads must be");
+    EXPECT_ERROR(game->trainer(game->fresh_network(64, 1), {}, 0), "threads must be");
+    EXPECT_ERROR(game->env({0, 1, 1, false, std::nullopt, 0}, nullptr), "at least one game");
+    EXPECT_ERROR(game->env({1, 1, 1, false, std::nullopt, 7}, nullptr), "no such seat");
+    EXPECT_ERROR(search_each(*game, {parse_settings("mcts"), nullptr}, views, {}, false, monitor),
+                 "each view needs a seed");
 }
 
 TEST(AnyEnv, ThreadsDoNotChangeItsGames) {

@@ -20,12 +20,6 @@ TEST(Bits, FirstRunsFromTheEmptySetToTheFullOne) {
     EXPECT_EQ(count(first(37)), 37);
 }
 
-TEST(Bits, AThermometerStopsAtBothEnds) {
-    EXPECT_EQ(thermometer(-3, 4), 0b0000U);
-    EXPECT_EQ(thermometer(2, 4), 0b0011U);
-    EXPECT_EQ(thermometer(9, 4), 0b1111U);
-}
-
 TEST(Bits, EveryWayToReadASetAgreesWithItsBits) {
     Rng rng(1);
     for (int trial = 0; trial < 300; ++trial) {

@@ -98,6 +98,12 @@ class FaultyHunch : public Hunch {
         return fault_ == "allows" || Hunch::allows(state, move);
     }
 
+    static int num_factors() { return 2; }
+    std::optional<Factors> factors(Move /*move*/) const {
+        if (fault_ == "factor range") return Factors{0, 2};
+        return fault_ == "secret factors" ? std::optional(Factors{0, 1}) : std::nullopt;
+    }
+
   private:
     std::string fault_;
 };
@@ -109,6 +115,8 @@ TEST(Conformance, ASoundGamePasses) {
 TEST(Conformance, EachFaultIsCaughtAndNamed) {
     const std::vector<std::pair<std::string, std::string>> faults = {
         {"names", "does not parse to its id"},
+        {"factor range", "has a factor out of range"},
+        {"secret factors", "a move that needs a hidden card has factors"},
         {"order", "not in ascending order"},
         {"odds", "does not have the stated distribution"},
         {"illegal", "sample_move gave an illegal move"},

@@ -14,25 +14,8 @@ std::vector<Word> features(const Match& match, Seat seat) {
     return words;
 }
 
-// Compares the means of the scores and of the steps.
 void expect_playouts_match_steps(const Match& match) {
-    Rng rng(1);
-    std::array<double, 3> sums{};
-    std::array<double, 3> squares{};
-    for (int i = 0; i < 4000; ++i) {
-        State fast = match.state;
-        State slow = match.state;
-        const int steps = match.game.playout(fast, rng);
-        const std::array gaps = {steps - stepwise_playout(match.game, slow, rng),
-                                 Assyria::score(fast, 0) - Assyria::score(slow, 0),
-                                 Assyria::score(fast, 1) - Assyria::score(slow, 1)};
-        for (std::size_t k = 0; k < gaps.size(); ++k) {
-            sums[k] += gaps[k];
-            squares[k] += gaps[k] * gaps[k];
-        }
-    }
-    for (std::size_t k = 0; k < sums.size(); ++k)
-        EXPECT_LE(std::abs(sums[k]), 5 * std::sqrt(squares[k])) << k;
+    EXPECT_NO_THROW(Conformance(match.game, 1).check_playouts_from(match.state, 4000));
 }
 
 TEST(AssyriaPlayout, ConformsUnderSimpleInfluence) {

@@ -44,7 +44,7 @@ TEST(OriginRules, AnOpponentsPawnIsAParentUnlessEvolvingFromOwn) {
 TEST(OriginRules, ReachIsHeightAndPassesOverPawns) {
     Sitting sitting(
         "{'pawns': {'zealand': 'tan21 p0', 'murray': 'tan23 p1'},"
-        " 'tribes': [{'hand': ['long-march']}]}");
+        " 'tribes': [{'hand': ['Long March']}]}");
     EXPECT_THAT(sitting.moves("migrate"),
                 UnorderedElementsAre("migrate zealand outback", "migrate zealand queensland",
                                      "migrate zealand ross", "migrate zealand wilkes"));

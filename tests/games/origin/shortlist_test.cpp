@@ -2,7 +2,7 @@
 #include <gtest/gtest.h>
 
 #include "games/origin/origin.h"
-#include "search/training.h"
+#include "search/search.h"
 
 namespace nomads::origin {
 namespace {
@@ -56,6 +56,30 @@ TEST_F(Shortlist, ANetworkWithNoPolicyCutsNothing) {
     Origin::Moves moves = legal(state);
     EXPECT_FALSE(shortlist(game, plain, state, moves, {.earned = 4}, rng));
     EXPECT_TRUE(std::ranges::equal(moves, legal(state)));
+}
+
+// The next root is often in the tree already, with only its shortlist.
+TEST_F(Shortlist, ASearchWeighsEveryMoveAtItsRoot) {
+    Monitor monitor;
+    int shortlisted_roots = 0;
+    for (const std::string setting :
+         {"hidden=so", "hidden=mo", "hidden=pimc", "selection=gumbel", "threads=2,parallel=tree"}) {
+        Search search(game, parse_settings("net:simulations=30," + setting), &network);
+        for (State state : choices(20)) {
+            const Seat seat = Origin::actor(state);
+            if (game.factors(*(legal(state).end() - 1))) continue;  // no card can be played
+            while (Origin::actor(state) == seat && legal(state).size() > 20) {
+                const Node* known = search.tree().find(Origin::key(state, seat));
+                shortlisted_roots += static_cast<int>(known && known->size < legal(state).size());
+                search.start(Origin::view(state, seat), 1);
+                search.run(monitor);
+                ASSERT_EQ(search.tree().find(search.walker().root_key(0))->size,
+                          legal(state).size());
+                game.play(state, search.best());
+            }
+        }
+    }
+    EXPECT_GT(shortlisted_roots, 0);
 }
 
 TEST_F(Shortlist, ThePolicyLearnsADifferentFavouriteForEachPosition) {
