@@ -7,6 +7,16 @@ import nomads
 
 TIMED = "seconds=0.02"
 BRIEF = "seconds=0.002"
+CHANGES = [
+    "playouts=guided",
+    "c=0.12",
+    "c=0.5",
+    "reward=win",
+    "reward=lead",
+    "selection=puct",
+    "merge=false",
+    "reuse=false",
+]
 
 
 @dataclass(frozen=True)
@@ -47,7 +57,7 @@ SUITES = {
     ],
     "defaults": [
         pairing
-        for change in ("reward=win", "playouts=guided", "selection=puct", "merge=false")
+        for change in CHANGES
         for pairing in in_both_games(f"mcts:{BRIEF},{change}", f"mcts:{BRIEF}", 100)
     ],
     "threads": [Pairing("assyria", 2, f"mcts:{BRIEF},threads=2", f"mcts:{BRIEF}", 300)],

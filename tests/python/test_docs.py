@@ -1,6 +1,7 @@
-"""The manual's Python examples run, and its links lead somewhere."""
+"""The manual's examples run, and its links lead somewhere."""
 
 import re
+import shlex
 import textwrap
 from pathlib import Path
 
@@ -9,6 +10,7 @@ import pytest
 ROOT = Path(__file__).parents[2]
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/**/*.md"))]
 BLOCK = re.compile(r"^ *```python\n(.*?)^ *```$", re.MULTILINE | re.DOTALL)
+SHELL_BLOCK = re.compile(r"^```sh\n(.*?)^```$", re.MULTILINE | re.DOTALL)
 LINK = re.compile(r"\]\((?!\w+:)([^)#\s]+)")
 
 
@@ -34,6 +36,37 @@ def test_the_examples_of_a_page_run_in_order(page, run_python, tmp_path_factory,
     script.write_text(script_of(page.read_text("utf-8")), "utf-8")
     done = run_python(script, cwd=tmp_path, env={"MPLBACKEND": "agg"})
     assert done.returncode == 0, done.stderr
+
+
+def commands_of(page):
+    lines = "".join(SHELL_BLOCK.findall(page.read_text("utf-8"))).splitlines()
+    return [shlex.split(line, comments=True)[1:] for line in lines if line.startswith("nomads ")]
+
+
+def at_a_small_size(arguments):
+    """With --help, a command that would wait for a person or a cluster still checks its flags."""
+    if arguments[0] in ("play", "serve", "engine") or "ray" in arguments:
+        return [*arguments, "--help"]
+    smaller = {
+        "best": ["--simulations=50"],
+        "train": ["--minutes=0.001"],
+        "match": ["--games=6"],
+        "tournament": ["--games=3"],
+        "bench": ["--help"],
+    }
+    return arguments + smaller.get(arguments[0], [])
+
+
+@pytest.mark.parametrize(
+    "page", [page for page in PAGES if commands_of(page)], ids=lambda page: page.name
+)
+def test_the_commands_of_a_page_run_in_order(page, run_nomads, tmp_path):
+    for words in commands_of(page):
+        arguments, output = (words[:-2], words[-1]) if ">" in words else (words, None)
+        done = run_nomads(*at_a_small_size(arguments), cwd=tmp_path)
+        assert done.returncode == 0, (arguments, done.stderr)
+        if output:
+            (tmp_path / output).write_text(done.stdout, "utf-8")
 
 
 def test_links_lead_to_files():

@@ -9,6 +9,7 @@ import pytest
 
 import nomads
 from nomads._training.checkpoint import read_checkpoint
+from nomads._weights import load_network
 
 SAMPLES = Path(__file__).parents[1] / "samples"
 CONNECT_FOUR = nomads.game("connect_four")
@@ -35,6 +36,12 @@ def test_weights(name):
     else:
         agents = [f"net:simulations=0,weights={path}", "greedy"]
         assert nomads.match(CONNECT_FOUR, agents, games=200, seed=1).interval[0] > 0.5
+
+
+def test_weights_with_a_policy():
+    spec = f"net:simulations=20,weights={SAMPLES / 'network-1-policy.safetensors'}"
+    assert load_network(SAMPLES / "network-1-policy.safetensors", nomads.game("origin")).factors()
+    assert nomads.match("origin", [spec, "greedy"], games=20, seed=1).interval[0] > 0.5
 
 
 @pytest.mark.parametrize("method", ["td", "alphazero"])

@@ -87,6 +87,11 @@ def test_the_command_starts_from_a_file_and_says_so_in_the_weights(run_nomads, t
     with pytest.raises(ValueError, match=r"this run has start=.*first run"):
         train(tmp_path / "second", seed=None)
 
+    first.weights.unlink()
+    longer = train(tmp_path / "second", seed=None, start=first.weights, minutes=0.02)
+    latest = header_of(longer.folder / "latest.safetensors")
+    assert latest["earlier_commands"] == header["earlier_commands"]
+
 
 def test_a_run_reports_its_strength_and_keeps_the_checkpoint_that_won(tmp_path):
     reports = []

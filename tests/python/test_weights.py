@@ -38,6 +38,7 @@ def test_shipped_weights_are_small_and_carry_their_command(name, players):
     words = shlex.split(unpacked(data)[1]["command"])
     assert words[:3] == ["nomads", "train", name]
     assert words[words.index("--players") + 1] == str(players)
+    assert ("policy.factors" in unpacked(data)[0]) == (name == "origin")
 
 
 @pytest.mark.parametrize(("name", "players"), SHIPPED)

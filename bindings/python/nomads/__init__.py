@@ -14,7 +14,15 @@ from nomads._state import State, View
 if TYPE_CHECKING:
     from nomads._adapters import gymnasium_env, openspiel_game, pettingzoo_env
     from nomads._alphazero import model_agent
-    from nomads._matches import MatchReport, SprtReport, TournamentReport, match, sprt, tournament
+    from nomads._matches import (
+        AgentError,
+        MatchReport,
+        SprtReport,
+        TournamentReport,
+        match,
+        sprt,
+        tournament,
+    )
     from nomads._review import Review, review
     from nomads._selfplay import SelfplayData, load_selfplay, selfplay
     from nomads._training import TrainingResult, train
@@ -24,6 +32,7 @@ __version__ = "0.1.0"
 
 __all__ = [
     "Agent",
+    "AgentError",
     "Game",
     "MatchReport",
     "Move",
@@ -60,7 +69,15 @@ __all__ = [
 
 # Imported on first use, so that asking for a move does not wait for SciPy.
 _LAZY = {
-    "_matches": ["match", "MatchReport", "tournament", "TournamentReport", "sprt", "SprtReport"],
+    "_matches": [
+        "match",
+        "MatchReport",
+        "tournament",
+        "TournamentReport",
+        "sprt",
+        "SprtReport",
+        "AgentError",
+    ],
     "_training": ["train", "TrainingResult"],
     "_selfplay": ["selfplay", "SelfplayData", "load_selfplay"],
     "_vector_env": ["vector_env", "VectorEnv"],

@@ -98,5 +98,7 @@ def train(
         common.print_json({"weights": str(run.weights), "games": run.games, "curve": curve})
         return
     print(f"Trained on {run.games:,} games in {run.seconds / 60:.1f} minutes.")
+    if not any(point.is_best for point in run.curve[1:]):
+        print("No checkpoint beat the weights that it began with, so those are kept as the best.")
     print(f"Learning curve: {printable(out / 'curve.png')} and curve.csv")
     print(f"Play it as: net:weights={printable(run.weights)}")

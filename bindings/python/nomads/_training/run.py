@@ -259,7 +259,7 @@ class _Run:
         settings = self._method.settings()
         if start := settings.pop("start", None):
             words.append(f"--start {shlex.quote(start)}")
-        words += [f"--set {key}={value}" for key, value in settings.items()]
+        words += [f"--set {key}={value}" for key, value in settings.items() if value is not None]
         return f"nomads train {self._game.name} --out run {' '.join(words)}"
 
     def _so_far(self) -> TrainingResult:

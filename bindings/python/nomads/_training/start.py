@@ -30,16 +30,19 @@ def read_start(name: str, game: Game, seed: int) -> Start:
         raise ValueError(f"{printable(path)}: {error}") from None
 
 
+def commands_in(stored: object) -> list[str]:
+    """They are only notes, so whatever else a header holds in their place is dropped."""
+    return [item for item in stored if isinstance(item, str)] if isinstance(stored, list) else []
+
+
 def _start_of(data: bytes, game: Game, seed: int) -> Start:
     trained, header = _weights.unpack(data, _weights.FORMAT, _weights.VERSION)
     game._check_stamp({key: header.get(key) for key in ("game", "rules", "features")})
     width = _weights.width_of(trained)
     fresh = _weights.tensors_of(_core.Network.fresh(game._native, width, seed), np.float32)
-    earlier = header.get("earlier_commands")
-    commands = [*(earlier if isinstance(earlier, list) else []), header.get("command")]
     return Start(
         _weights.network_of(_carried_over(trained, fresh), game),
-        [command for command in commands if isinstance(command, str)],
+        commands_in(header.get("earlier_commands")) + commands_in([header.get("command")]),
     )
 
 

@@ -1,5 +1,6 @@
 """The native method: temporal-difference learning of a value network."""
 
+import functools
 import os
 from collections.abc import Mapping
 from pathlib import Path
@@ -12,7 +13,7 @@ from nomads._checks import real_number, whole_number
 from nomads._files import PathLike
 from nomads._game import Game
 from nomads._training.method import DivergedError, Step, Yardstick
-from nomads._training.start import Start, read_start
+from nomads._training.start import commands_in, read_start
 from nomads._weights import Tensors, network_of, tensors_of, weights_file
 
 _USUAL = _core.Recipe()
@@ -38,21 +39,29 @@ class TemporalDifference:
     ) -> None:
         self._game, self._seed, self._threads = game, seed, threads
         self._start = None if start is None else os.fspath(start)
-        if self._start is None:
-            width = whole_number("width", _WIDTH if width is None else width, 64, 512)
-            first = Start(_core.Network.fresh(game._native, width, seed), [])
-        else:
-            first = read_start(self._start, game, seed)
-        self._width, self._earlier_commands = first.network.width(), first.commands
-        if width not in (None, self._width):
-            raise ValueError(f"the weights to start from have width {self._width}, not {width}")
+        if start is None and width is None:
+            width = _WIDTH
+        self._width = None if width is None else whole_number("width", width, 64, 512)
         usual_rate = _HIDDEN_RATE if game._facts.hidden else _RATE
         self._rate = real_number("rate", usual_rate if rate is None else rate, 0, 1e6)
         self._recipe = _core.Recipe()
         self._recipe.decay = real_number("decay", decay, 0, 1)
         self._recipe.exploration = real_number("exploration", exploration, 0, 1)
         self._rounds = 0
-        self._trainer = self._trainer_of(first.network)
+        self._earlier_commands: list[str] = []
+
+    @functools.cached_property
+    def _trainer(self) -> _core.Trainer:
+        """Made on first use, since a run that goes on no longer needs the file to start from."""
+        if self._start is None:
+            return self._trainer_of(
+                _core.Network.fresh(self._game._native, self._width or _WIDTH, self._seed)
+            )
+        start = read_start(self._start, self._game, self._seed)
+        if self._width not in (None, width := start.network.width()):
+            raise ValueError(f"the weights to start from have width {width}, not {self._width}")
+        self._earlier_commands = start.commands
+        return self._trainer_of(start.network)
 
     def _trainer_of(self, network: _core.Network) -> _core.Trainer:
         return _core.Trainer(self._game._native, network, self._threads, self._recipe)
@@ -68,8 +77,9 @@ class TemporalDifference:
 
     def advance(self, progress: float) -> Step:
         rate = self._rate * (1 - progress) * min(1, (self._rounds + 1) / _WARM_UP_ROUNDS)
+        trainer = self._trainer
         try:
-            games, positions, squared_error, _ = self._trainer.train_round(
+            games, positions, squared_error, _ = trainer.train_round(
                 rate, _core.mix(self._seed, self._rounds)
             )
         except ValueError as error:
@@ -79,16 +89,19 @@ class TemporalDifference:
 
     def save(self) -> tuple[Tensors, dict[str, Any]]:
         # Plain SGD on positions that are used once: there is no optimizer or buffer to keep.
-        return tensors_of(self._trainer.network(), np.float32), {"rounds": self._rounds}
+        tensors = tensors_of(self._trainer.network(), np.float32)
+        return tensors, {"rounds": self._rounds, "earlier_commands": self._earlier_commands}
 
     def restore(self, tensors: Tensors, state: Mapping[str, Any]) -> None:
         self._trainer = self._trainer_of(network_of(tensors, self._game))
         self._rounds = whole_number("rounds", state.get("rounds"), 0, 2**63)
+        self._earlier_commands = commands_in(state.get("earlier_commands"))
 
     def weights(self, notes: Mapping[str, Any]) -> bytes:
+        network = self._trainer.network()
         if self._earlier_commands:
             notes = {**notes, "earlier_commands": self._earlier_commands}
-        return weights_file(self._trainer.network(), self._game, **notes)
+        return weights_file(network, self._game, **notes)
 
     def agent(self, weights: Path) -> str:
         return f"net:simulations=0,weights={weights}"

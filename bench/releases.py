@@ -1,0 +1,58 @@
+"""Plays an agent of this nomads against the same agent of another installation."""
+
+import argparse
+import json
+import subprocess
+import sys
+
+import nomads
+
+# It uses only the public interface, so that any release can run it.
+OTHER_SIDE = """
+import json, sys, nomads
+game, spec = nomads.game(sys.argv[1]), sys.argv[2]
+for line in sys.stdin:
+    request = json.loads(line)
+    if isinstance(request, int):
+        agent = nomads.agent(spec, seed=request)
+    else:
+        print(agent.choose(game.from_table(request)), flush=True)
+"""
+
+
+class OtherRelease:
+    def __init__(self, process: "subprocess.Popen[str]") -> None:
+        assert process.stdin is not None
+        assert process.stdout is not None
+        self._requests, self._answers = process.stdin, process.stdout
+
+    def reset(self, seed: int) -> None:
+        print(seed, file=self._requests, flush=True)
+
+    def choose(self, view: nomads.View) -> str:
+        print(json.dumps(view.table()), file=self._requests, flush=True)
+        return self._answers.readline().strip()
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("python", nargs="?", default=sys.executable, help="that has the other one")
+    parser.add_argument("--game", default="assyria")
+    parser.add_argument("--agent", default="net:seconds=0.02")
+    parser.add_argument("--games", type=int, default=300)
+    parser.add_argument("--seed", type=int, default=1)
+    parser.add_argument("--out", help="a folder for the games, from which the match can go on")
+    parser.add_argument("--quick", action="store_true", help="a size that takes a few seconds")
+    asked = parser.parse_args()
+    if asked.quick:
+        asked.agent, asked.games = "net:simulations=10", 2
+
+    command = [asked.python, "-c", OTHER_SIDE, asked.game, asked.agent]
+    pipe = subprocess.PIPE
+    with subprocess.Popen(command, stdin=pipe, stdout=pipe, text=True) as process:
+        agents = [asked.agent, OtherRelease(process)]
+        print(nomads.match(asked.game, agents, asked.games, seed=asked.seed, out=asked.out))
+
+
+if __name__ == "__main__":
+    main()
