@@ -47,7 +47,7 @@ def main() -> None:
     if asked.quick:
         asked.minutes, asked.games = 0.01, 2
     minutes = {"alphazero": asked.minutes, "td": asked.td_minutes or asked.minutes}
-    opponent = f"mcts:simulations={simulations}"
+    opponent = f"mcts:simulations={simulations},playouts=random"
     print(
         f"Two-player Assyria, {asked.threads} threads, default settings. Each checkpoint searches"
     )

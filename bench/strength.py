@@ -7,8 +7,9 @@ import nomads
 
 TIMED = "seconds=0.02"
 BRIEF = "seconds=0.002"
+PLAIN = "mcts:playouts=random"
 CHANGES = [
-    "playouts=guided",
+    "playouts=random",
     "c=0.12",
     "c=0.5",
     "reward=win",
@@ -34,25 +35,27 @@ def in_both_games(first: str, others: str, games: int) -> list[Pairing]:
 
 SUITES = {
     "budget": [
-        Pairing("assyria", 2, "mcts:simulations=1000", "mcts:simulations=100", 200),
-        Pairing("origin", 2, "mcts:simulations=1000", "greedy", 200),
+        Pairing("assyria", 2, f"{PLAIN},simulations=1000", f"{PLAIN},simulations=100", 200),
+        Pairing("origin", 2, f"{PLAIN},simulations=1000", "greedy", 200),
     ],
     "search": [
         Pairing("assyria", 2, "net:simulations=1000", "net:simulations=0", 100),
-        Pairing("origin", 2, "net:simulations=1000", "net:simulations=0", 300),
+        Pairing("origin", 2, "net:simulations=1000", "net:simulations=0", 200),
     ],
     "net": [
-        *in_both_games(f"net:{TIMED}", f"mcts:{TIMED}", 50),
+        *in_both_games(f"net:{TIMED}", f"mcts:{TIMED}", 40),
         Pairing("assyria", 4, f"net:{TIMED}", f"mcts:{TIMED}", 24),
     ],
     "seats": [
-        Pairing(game, players, "net:simulations=0", "mcts:simulations=1000", 24)
+        Pairing(game, players, "net:simulations=0", f"{PLAIN},simulations=1000", 48)
         for game in ("assyria", "origin")
         for players in (3, 4)
     ],
-    "mcts": in_both_games(f"mcts:{TIMED}", f"uct:{TIMED}", 60),
+    "mcts": in_both_games(f"mcts:{TIMED}", f"uct:{TIMED}", 40),
     "hidden": [
-        Pairing("origin", 2, f"mcts:seconds=0.005,hidden={hidden}", "mcts:seconds=0.005", 200)
+        Pairing(
+            "origin", 2, f"{PLAIN},seconds=0.005,hidden={hidden}", f"{PLAIN},seconds=0.005", 200
+        )
         for hidden in ("mo", "pimc")
     ],
     "defaults": [
@@ -60,7 +63,7 @@ SUITES = {
         for change in CHANGES
         for pairing in in_both_games(f"mcts:{BRIEF},{change}", f"mcts:{BRIEF}", 100)
     ],
-    "threads": [Pairing("assyria", 2, f"mcts:{BRIEF},threads=2", f"mcts:{BRIEF}", 300)],
+    "threads": [Pairing("assyria", 2, f"mcts:{BRIEF},threads=2", f"mcts:{BRIEF}", 200)],
 }
 
 

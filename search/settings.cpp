@@ -58,6 +58,8 @@ Settings defaults_of(Kind kind) {
         settings.reward = Reward::Win;
         settings.playouts = Playouts::Random;
         settings.reuse = settings.merge = false;
+    } else if (kind == Kind::Mcts) {
+        settings.playouts = Playouts::Guided;
     } else if (kind == Kind::Net) {
         settings.selection = Selection::Puct;
     } else if (kind == Kind::Evaluator) {

@@ -51,7 +51,9 @@ class _Counts:
 
 
 class AlphaZero:
-    yardstick = Yardstick("mcts:simulations=100", opponent_games=0.2, rival_games=0.1)
+    yardstick = Yardstick(
+        "mcts:simulations=100,playouts=random", opponent_games=0.2, rival_games=0.1
+    )
 
     def __init__(
         self,

@@ -23,7 +23,9 @@ _WARM_UP_ROUNDS = 5
 
 
 class TemporalDifference:
-    yardstick = Yardstick("mcts:simulations=1000", opponent_games=0.25, rival_games=15)
+    yardstick = Yardstick(
+        "mcts:simulations=1000,playouts=random", opponent_games=0.25, rival_games=15
+    )
 
     def __init__(
         self,
