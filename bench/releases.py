@@ -41,7 +41,6 @@ def main() -> None:
     parser.add_argument("--agent", default="net:seconds=0.02")
     parser.add_argument("--games", type=int, default=300)
     parser.add_argument("--seed", type=int, default=1)
-    parser.add_argument("--out", help="a folder for the games, from which the match can go on")
     parser.add_argument("--quick", action="store_true", help="a size that takes a few seconds")
     asked = parser.parse_args()
     if asked.quick:
@@ -51,7 +50,7 @@ def main() -> None:
     pipe = subprocess.PIPE
     with subprocess.Popen(command, stdin=pipe, stdout=pipe, text=True) as process:
         agents = [asked.agent, OtherRelease(process)]
-        print(nomads.match(asked.game, agents, asked.games, seed=asked.seed, out=asked.out))
+        print(nomads.match(asked.game, agents, asked.games, seed=asked.seed))
 
 
 if __name__ == "__main__":

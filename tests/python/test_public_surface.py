@@ -91,7 +91,7 @@ def command_surface():
 
 
 def surface():
-    return sorted([*python_surface(), *settings_surface(), *command_surface()])
+    return sorted({*python_surface(), *settings_surface(), *command_surface()})
 
 
 def test_the_public_surface_is_the_released_one():

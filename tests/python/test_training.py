@@ -4,6 +4,7 @@ import csv
 import json
 import shlex
 import signal
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -76,6 +77,18 @@ def test_a_run_starts_from_weights_for_fewer_seats_and_other_options(tmp_path):
     report = nomads.match(three, [method.agent(tmp_path / "net"), "greedy"], games=30, seed=1)
     assert report.interval[0] > 0.5
     assert header_of(tmp_path / "net")["earlier_commands"][-1] == header_of(two)["command"]
+
+
+def test_a_run_on_another_map_starts_from_the_shipped_weights(tmp_path):
+    box = json.loads((Path(__file__).parents[2] / "games/origin/components.json").read_text())
+    box["regions"].append(box["regions"][0] | {"name": "atlantis"})
+    box["borders"].append(["atlantis", "senegal"])
+    (tmp_path / "box.json").write_text(json.dumps(box))
+    game = nomads.game("origin", components=tmp_path / "box.json")
+    method = TemporalDifference(game, 1, 1, start="shipped")
+    assert method.advance(0).games > 0
+    shipped = _weights.shipped_network(nomads.game("origin"))
+    assert len(method.save()[0]["policy.factors"]) > shipped.factors()
 
 
 def test_the_command_starts_from_a_file_and_says_so_in_the_weights(run_nomads, tmp_path):

@@ -147,7 +147,8 @@ def _peer_rows(size: int, runs: int) -> Iterator[Row]:
 
 def signature() -> int:
     states = [position(about["name"], about["min_players"]) for about in _core.games()]
-    return sum(jobs.search(state, 5000, 1).stats.nodes for state in states)
+    agents = ["mcts:playouts=random", "mcts:playouts=guided"]
+    return sum(jobs.search(s, 5000, 1, agent=agent).stats.nodes for s in states for agent in agents)
 
 
 def run_suites(

@@ -21,6 +21,7 @@ from nomads._cli.advice import (
     think,
 )
 from nomads._cli.common import AsJson, Seed, Threads, print_json, require_writable
+from nomads._files import typed_path
 from nomads._pictures import svg
 from nomads._pictures.steps import heading, status
 from nomads._result import SearchResult
@@ -72,7 +73,7 @@ def best(
             tell("the tree reached its memory limit, which the agent's memory= raises, in MB")
     if picture is not None:
         drawing = svg(view, None if isinstance(advice, Choice) else advice)
-        write_atomically(picture, drawing.encode())
+        write_atomically(typed_path(picture), drawing.encode())
     if interrupted:
         tell("the search was interrupted, and this is what it had found")
         raise typer.Exit(INTERRUPTED)

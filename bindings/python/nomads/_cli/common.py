@@ -11,6 +11,7 @@ from rich.console import Console
 
 import nomads
 from nomads._checks import printable, quoted
+from nomads._files import typed_path
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -42,7 +43,10 @@ def print_json(data: Any) -> None:
 
 def require_writable(path: Path | None, out: Path | None = None) -> None:
     """Fails before the work is done, not after. The folder `out` is about to be made."""
-    if path is None or (path.parent == out and not path.parent.exists()):
+    if path is None:
+        return
+    path = typed_path(path)
+    if out is not None and path.parent == typed_path(out) and not path.parent.exists():
         return
     if path.is_dir() or not path.parent.is_dir():
         reason = "it is a folder" if path.is_dir() else "its folder does not exist"
@@ -61,7 +65,7 @@ def save_plot(draw: Callable[[], "Figure"], path: Path | None) -> None:
     if path is not None:
         from nomads._figures import save_figure
 
-        save_figure(draw(), path)
+        save_figure(draw(), typed_path(path))
 
 
 def game_from(name: str, players: int | None, options: list[str] | None) -> nomads.Game:

@@ -48,6 +48,9 @@ def _start_of(data: bytes, game: Game, seed: int) -> Start:
 
 def _carried_over(trained: Tensors, fresh: Tensors) -> Tensors:
     """Each further seat adds features at the end, so the rows that both have mean the same."""
+    if np.shape(trained.get("policy.factors", ())) != np.shape(fresh.get("policy.factors", ())):
+        # Its factors mean other moves, as on another map. A policy is quickly learned anew.
+        trained = {name: value for name, value in trained.items() if not name.startswith("policy.")}
     tensors = fresh | trained
     for name in ("baseline", *_weights.FEATURE_ROWS):
         if name in trained and name in fresh and trained[name].ndim == fresh[name].ndim:
