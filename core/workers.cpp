@@ -1,8 +1,13 @@
 #include "core/workers.h"
 
+#include <unistd.h>
+
 #include <algorithm>
+#include <condition_variable>
 #include <future>
+#include <memory>
 #include <mutex>
+#include <utility>
 #include <vector>
 
 namespace nomads {
@@ -24,6 +29,44 @@ void run_team(int threads, const std::function<void(int)>& work) {
     for (int worker = 0; worker < threads; ++worker) team.emplace_back(work, worker);
 #endif
 }
+
+// A thread that owns a team, so that the caller is free to poll. It is kept between calls: a new
+// team may start on one core, and spin there for ten milliseconds.
+class Captain {
+  public:
+    std::future<void> start(std::packaged_task<void()> job) {
+        std::future<void> done = job.get_future();
+        {
+            const std::scoped_lock lock(mutex_);
+            job_ = std::move(job);
+        }
+        called_.notify_one();
+        return done;
+    }
+
+    // A forked child has the object but none of its threads, so it must not use or wait for it.
+    bool inherited() const { return process_ != getpid(); }
+
+  private:
+    void serve(const std::stop_token& stop) {
+        std::unique_lock lock(mutex_);
+        while (called_.wait(lock, stop, [&] { return job_.valid(); })) std::exchange(job_, {})();
+    }
+
+    pid_t process_ = getpid();
+    std::mutex mutex_;
+    std::condition_variable_any called_;
+    std::packaged_task<void()> job_;
+    std::jthread thread_{[this](const std::stop_token& stop) { serve(stop); }};
+};
+
+struct Dismiss {
+    void operator()(Captain* captain) const {
+        if (!captain->inherited()) delete captain;
+    }
+};
+
+thread_local std::unique_ptr<Captain, Dismiss> idle_captain;
 
 }  // namespace
 
@@ -64,11 +107,15 @@ void run_tasks(std::int64_t tasks, int threads, Monitor& monitor,
         });
     };
 
-    // A fresh thread owns the team, which ends with it. So a forked child inherits no dead team to
-    // wait for, and this thread is free to poll.
-    const std::future<void> team = std::async(std::launch::async, run_team, threads, take_tasks);
+    // It is taken out meanwhile, since polling may call this function again.
+    std::unique_ptr<Captain, Dismiss> captain = std::move(idle_captain);
+    if (!captain || captain->inherited()) captain.reset(new Captain);
+    std::future<void> team =
+        captain->start(std::packaged_task<void()>([&] { run_team(threads, take_tasks); }));
     while (team.wait_for(PollInterval) != std::future_status::ready)
         guarded([&] { monitor.check(); });
+    idle_captain = std::move(captain);
+    team.get();
     if (failure) std::rethrow_exception(failure);
     if (monitor.abandoned_) throw Abandoned();
 }

@@ -126,5 +126,17 @@ TEST_F(CgroupQuota, IsNoneWhereUnlimitedOrUnreadable) {
     EXPECT_EQ(cgroup_quota(mount, "/a/b/c/missing"), std::nullopt);
 }
 
+TEST(Workers, APollMayRunTasksOfItsOwn) {
+    std::atomic<int> inner_tasks = 0;
+    Monitor monitor([&] {
+        Monitor inner;
+        run_tasks(2, 2, inner, [&](std::int64_t, int) { ++inner_tasks; });
+    });
+    run_tasks(2, 2, monitor, [&](std::int64_t, int) {
+        while (inner_tasks == 0) std::this_thread::yield();
+    });
+    EXPECT_GE(inner_tasks, 2);
+}
+
 }  // namespace
 }  // namespace nomads
