@@ -14,7 +14,7 @@ def main() -> None:
     parser.add_argument("--minutes", type=float, default=2)
     parser.add_argument("--threads", type=int, default=2)
     parser.add_argument("--against", nargs="+", default=OPPONENTS, metavar="SPEC")
-    parser.add_argument("--games", type=int, default=50, help="against each")
+    parser.add_argument("--games", type=int, default=40, help="against each")
     parser.add_argument("--quick", action="store_true", help="a size that takes a few seconds")
     asked = parser.parse_args()
     if asked.quick:
