@@ -64,7 +64,7 @@ class Conformance {
         for (; game_.actor(from) != Over; skip_ahead(from)) check_playouts_from(from, playouts);
     }
 
-    void check_playouts_from(const State& from, int playouts) {
+    void check_playouts_from(const State& from, int playouts, double sigmas = Sigmas) {
         std::array<Moments, MaxSeats + 1> gaps;  // in each seat's score, and in the steps
         for (int i = 0; i < playouts; ++i) {
             State fast = from;
@@ -75,7 +75,7 @@ class Conformance {
                 gaps[seat].add(game_.score(fast, seat) - game_.score(slow, seat));
         }
         for (const Moments& gap : gaps)
-            require(std::abs(gap.sum) <= Sigmas * std::sqrt(gap.squares),
+            require(std::abs(gap.sum) <= sigmas * std::sqrt(gap.squares),
                     "playout() differs from stepwise play from ", to_json(game_.table(from)));
     }
 

@@ -15,7 +15,8 @@ std::vector<Word> features(const Match& match, Seat seat) {
 }
 
 void expect_playouts_match_steps(const Match& match) {
-    EXPECT_NO_THROW(Conformance(match.game, 1).check_playouts_from(match.state, 4000));
+    EXPECT_NO_THROW(
+        Conformance(match.game, 1).check_playouts_from(match.state, 4000, /*sigmas=*/5));
 }
 
 TEST(AssyriaPlayout, ConformsUnderSimpleInfluence) {
