@@ -1,9 +1,12 @@
 // The one exception for bad input. Python sees it as a ValueError.
 #pragma once
 
+#include <cstdint>
 #include <sstream>
 #include <stdexcept>
 #include <string>
+#include <string_view>
+#include <utility>
 
 namespace nomads {
 
@@ -11,6 +14,30 @@ class Error : public std::runtime_error {
   public:
     using std::runtime_error::runtime_error;
 };
+
+// What an error is about, so that no caller has to read its message. Any of these may be empty.
+struct ErrorFacts {
+    std::string reason;   // the message, without what says where
+    std::string field;    // like "tribes[1].huts[2]"
+    std::string unknown;  // a name that is none of the choices
+    std::string hint;     // the choice nearest to it
+};
+
+class DetailedError : public Error {
+  public:
+    DetailedError(const std::string& message, ErrorFacts facts)
+        : Error(message), facts_(std::move(facts)) {}
+
+    const ErrorFacts& facts() const { return facts_; }
+
+  private:
+    ErrorFacts facts_;
+};
+
+inline ErrorFacts facts_of(const Error& error) {
+    const auto* detailed = dynamic_cast<const DetailedError*>(&error);
+    return detailed != nullptr ? detailed->facts() : ErrorFacts{error.what(), "", "", ""};
+}
 
 template <class... Parts>
 std::string concat(const Parts&... parts) {
@@ -27,6 +54,35 @@ template <class... Parts>
 template <class... Parts>
 void require(bool holds, const Parts&... complaint) {
     if (!holds) fail(complaint...);
+}
+
+// Like fail and require, for a complaint about one field of a table. The message starts with it.
+template <class... Parts>
+[[noreturn, gnu::cold]] void fail_in(const auto& field, const Parts&... parts) {
+    const std::string reason = concat(parts...);
+    throw DetailedError(concat(field, ": ", reason), {reason, concat(field), "", ""});
+}
+
+template <class... Parts>
+void require_in(const auto& field, bool holds, const Parts&... complaint) {
+    if (!holds) fail_in(field, complaint...);
+}
+
+// A field like "market[1]" or "tribes[1].huts", which becomes text only if a check fails.
+struct ItemField {
+    std::string_view list;
+    std::int64_t index;
+    std::string_view key = {};
+
+    friend std::ostream& operator<<(std::ostream& text, const ItemField& field) {
+        return text << field.list << '[' << field.index << (field.key.empty() ? "]" : "].")
+                    << field.key;
+    }
+};
+
+// Throws the error again with its facts, and with `place` before its message.
+[[noreturn]] inline void fail_within(std::string_view place, const Error& error) {
+    throw DetailedError(concat(place, ": ", error.what()), facts_of(error));
 }
 
 }  // namespace nomads

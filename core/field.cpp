@@ -35,7 +35,13 @@ std::vector<std::pair<std::string, Field>> Field::entries() const {
 }
 
 void Field::allow_only(const Names& keys, std::string_view kind) const {
-    for (const auto& entry : entries()) blame([&] { return index_of(kind, entry.first, keys); });
+    for (const auto& [name, field] : entries()) {
+        try {
+            index_of(kind, name, keys);
+        } catch (const Error& error) {
+            rethrow(error, field.path_);
+        }
+    }
 }
 
 std::vector<Field> Field::items(int most) const {
@@ -86,6 +92,12 @@ int Field::choice(std::string_view kind, std::span<const std::string> choices) c
         std::ranges::count(choices, hyphenated) > 0)
         name = hyphenated;
     return blame([&] { return index_of(kind, name, choices); });
+}
+
+void Field::rethrow(const Error& error, const std::string& culprit) const {
+    ErrorFacts facts = facts_of(error);
+    if (facts.field.empty()) facts.field = culprit;
+    throw DetailedError(concat(path_, path_.empty() ? "" : ": ", error.what()), std::move(facts));
 }
 
 std::optional<double> Field::as_number() const {

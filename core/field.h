@@ -40,7 +40,7 @@ class Field {
 
     template <class... Parts>
     [[noreturn]] void fail(const Parts&... parts) const {
-        nomads::fail(path_, path_.empty() ? "" : ": ", parts...);
+        rethrow(Error(concat(parts...)), path_);
     }
 
     // Runs `read`, and puts the path before any Error that it throws.
@@ -48,11 +48,13 @@ class Field {
         try {
             return read();
         } catch (const Error& error) {
-            fail(error.what());
+            rethrow(error, path_);
         }
     }
 
   private:
+    // Throws the error with this path before its message, and `culprit` as its field.
+    [[noreturn]] void rethrow(const Error& error, const std::string& culprit) const;
     std::optional<double> as_number() const;
     [[noreturn]] void expected(std::string_view what) const;
 

@@ -105,26 +105,31 @@ std::string printable(std::string_view text) {
 
 std::string in_quotes(std::string_view text) { return '"' + printable(text) + '"'; }
 
-std::string hint(std::string_view name, std::span<const std::string> choices) {
+std::string nearest(std::string_view name, std::span<const std::string> choices) {
     name = name.substr(0, LongestQuote);
-    const std::string* nearest = nullptr;
+    std::string_view found;
     std::size_t fewest_edits = std::min<std::size_t>(name.size() / 3 + 2, name.size());
     for (const std::string& choice : choices)
         if (const std::size_t edits = distance(name, choice); edits < fewest_edits) {
             fewest_edits = edits;
-            nearest = &choice;
+            found = choice;
         }
-    if (nearest != nullptr) return concat(" (did you mean ", printable(*nearest), "?)");
+    return printable(found);
+}
+
+std::string hint(std::string_view name, std::span<const std::string> choices) {
+    if (const std::string meant = nearest(name, choices); !meant.empty())
+        return concat(" (did you mean ", meant, "?)");
     if (choices.empty() || choices.size() > MostChoicesListed) return "";
     return concat(" (choose from ", joined(choices), ")");
 }
 
 int index_of(std::string_view kind, std::string_view name, std::span<const std::string> choices) {
     const auto found = std::find(choices.begin(), choices.end(), name);
-    if (found == choices.end())
-        fail("there is no ", kind, " ", name.empty() ? "\"\"" : printable(name),
-             hint(name, choices));
-    return static_cast<int>(found - choices.begin());
+    if (found != choices.end()) return static_cast<int>(found - choices.begin());
+    const std::string unknown = name.empty() ? "\"\"" : printable(name);
+    const std::string reason = concat("there is no ", kind, " ", unknown, hint(name, choices));
+    throw DetailedError(reason, {reason, "", unknown, nearest(name, choices)});
 }
 
 }  // namespace nomads

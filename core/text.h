@@ -25,6 +25,9 @@ std::string joined(std::span<const std::string> parts, std::string_view separato
 std::string printable(std::string_view text);
 std::string in_quotes(std::string_view text);
 
+// The choice that `name` may be a misspelling of, or nothing.
+std::string nearest(std::string_view name, std::span<const std::string> choices);
+
 // " (did you mean NEAREST?)", or the choices if there are few and none is near, or nothing.
 std::string hint(std::string_view name, std::span<const std::string> choices);
 

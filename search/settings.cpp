@@ -222,7 +222,7 @@ Settings parse_settings(std::string_view spec, const Table& overrides, bool eval
         read_settings(fields, settings);
         return settings;
     } catch (const Error& error) {
-        fail("agent ", in_quotes(spec), ": ", error.what());
+        fail_within("agent " + in_quotes(spec), error);
     }
 }
 

@@ -1,4 +1,4 @@
-// What holds in every position. Each complaint starts with the field of the table that is at fault.
+// What holds in every position. Each complaint names the field of the table that is at fault.
 // Play relies on all of this, and on nothing more.
 #include "core/error.h"
 #include "games/assyria/assyria.h"
@@ -9,20 +9,10 @@
 namespace nomads::assyria {
 namespace {
 
-// Spelt out only if there is a complaint.
-struct TribeField {
-    Seat seat;
-    std::string_view key;
-
-    friend std::ostream& operator<<(std::ostream& text, const TribeField& field) {
-        return text << "tribes[" << field.seat << "]." << field.key;
-    }
-};
-
 // Names the first of the hexes that break a rule, if any do.
 template <class... Parts>
 void forbid(Hexes wrong, const auto& field, const Parts&... rule) {
-    if (wrong != 0) fail(field, ": ", Map[lowest(wrong)].name, " ", rule...);
+    if (wrong != 0) fail_in(field, Map[lowest(wrong)].name, " ", rule...);
 }
 
 class Inspector {
@@ -51,40 +41,43 @@ class Inspector {
         return in(Phase::Spend) &&
                std::ranges::find(state_.order, seat) < state_.order.begin() + state_.turn;
     }
-    static TribeField field(Seat seat, std::string_view key) { return {seat, key}; }
+    static ItemField field(Seat seat, std::string_view key) { return {"tribes", seat, key}; }
 
     void check_clock() const {
-        require(round() >= 1 && round() <= NumRounds, "round: there are 8 rounds");
-        require(round() == 1 || !(in(Phase::Start) || in(Phase::Deal) || in(Phase::Draft)),
-                "phase: the set-up belongs to round 1");
-        require(round() > 1 || !in(Phase::Reveal), "phase: no expansion card is turned in round 1");
-        require(round() == NumRounds || !in(Phase::Ended), "phase: the game ends after round 8");
+        require_in("round", round() >= 1 && round() <= NumRounds, "there are 8 rounds");
+        require_in("phase",
+                   round() == 1 || !(in(Phase::Start) || in(Phase::Deal) || in(Phase::Draft)),
+                   "the set-up belongs to round 1");
+        require_in("phase", round() > 1 || !in(Phase::Reveal),
+                   "no expansion card is turned in round 1");
+        require_in("phase", round() == NumRounds || !in(Phase::Ended),
+                   "the game ends after round 8");
         Word seats = 0;
         for (int turn = 0; turn < players_; ++turn) seats |= bit(state_.order[turn]);
-        require(seats == first(players_), "order: each seat comes once");
-        require(state_.actor < 0 || state_.actor == state_.order[state_.turn],
-                "player: it is another seat's turn");
+        require_in("order", seats == first(players_), "each seat comes once");
+        require_in("player", state_.actor < 0 || state_.actor == state_.order[state_.turn],
+                   "it is another seat's turn");
     }
 
     void check_expansions() const {
         const int pending = in(Phase::Reveal) ? 1 : 0;
         const int turned = rounds_into_reign(round()) + 1 - pending;
         for (int i = 0; i < std::ssize(state_.expansions); ++i)
-            require((state_.expansions[i] != 0) == (i < turned), "expansion: by now in round ",
-                    round(), " this reign has turned ", turned, turned == 1 ? " card" : " cards",
-                    "; list them with the latest last");
-        require(reign_of(round()) > 0 || state_.expansions[0] == FirstExpansion,
-                "expansion: the card of round 1 is a 4");
+            require_in("expansion", (state_.expansions[i] != 0) == (i < turned), "by now in round ",
+                       round(), " this reign has turned ", turned, turned == 1 ? " card" : " cards",
+                       "; list them with the latest last");
+        require_in("expansion", reign_of(round()) > 0 || state_.expansions[0] == FirstExpansion,
+                   "the card of round 1 is a 4");
         const int size = count(ExpansionDeck) + 1 - round() + pending;
-        require(count(state_.expansion_deck) == size, "expansion_deck: by now in round ", round(),
-                " it holds ", size, ", not ", count(state_.expansion_deck));
+        require_in("expansion_deck", count(state_.expansion_deck) == size, "by now in round ",
+                   round(), " it holds ", size, ", not ", count(state_.expansion_deck));
     }
 
     void check_pieces(Seat seat, Hexes& occupied) const {
         const Tribe& tribe = state_.tribes[seat];
-        const TribeField huts = field(seat, "huts");
-        const TribeField ziggurats = field(seat, "ziggurats");
-        const auto place = [&](Hexes pieces, TribeField key) {
+        const ItemField huts = field(seat, "huts");
+        const ItemField ziggurats = field(seat, "ziggurats");
+        const auto place = [&](Hexes pieces, ItemField key) {
             forbid(pieces & ~HexesInPlay[players_], key, "is not in play with ", players_,
                    " players");
             forbid(pieces & occupied, key, "is taken, and a hex holds one piece");
@@ -92,36 +85,36 @@ class Inspector {
         };
         place(tribe.ziggurats, ziggurats);
         place(tribe.huts, huts);
-        require(tribe.stock() >= 0, huts,
-                ": a tribe has 10 huts, counting those with the dignitaries");
-        require(count(tribe.ziggurats) <= ZigguratsPerTribe, ziggurats,
-                ": a tribe has 4 ziggurats");
+        require_in(huts, tribe.stock() >= 0,
+                   "a tribe has 10 huts, counting those with the dignitaries");
+        require_in(ziggurats, count(tribe.ziggurats) <= ZigguratsPerTribe,
+                   "a tribe has 4 ziggurats");
         forbid(tribe.ziggurats & Rivers, ziggurats, "is on a river, where no ziggurat can stand");
         forbid(tribe.ziggurats & ~building_land(state_), ziggurats,
                "touches a well, which no ziggurat can");
         const bool started =
             round() > 1 || state_.phase > Phase::Start || (in(Phase::Start) && seat < state_.turn);
-        require(started || tribe.ziggurats == 0, ziggurats, ": this tribe has not yet started");
+        require_in(ziggurats, started || tribe.ziggurats == 0, "this tribe has not yet started");
         if (started && (tribe.ziggurats & StartingHexes[players_]) == 0) {
             Names starts;
             for (const int hex : members(StartingHexes[players_]))
                 starts.push_back(hex_names()[hex]);
-            fail(ziggurats, ": a tribe's first ziggurat stands on one of ", joined(starts));
+            fail_in(ziggurats, "a tribe's first ziggurat stands on one of ", joined(starts));
         }
         for (const int hex : members(tribe.ziggurats)) {
             const bool raised = has_spent(seat) || has(state_.spending.raised, hex);
-            require(state_.levels(bit(hex)) <= round() + int{raised}, ziggurats, ": ",
-                    Map[hex].name, " is too high, as a ziggurat gains one level a round");
+            require_in(ziggurats, state_.levels(bit(hex)) <= round() + int{raised}, Map[hex].name,
+                       " is too high, as a ziggurat gains one level a round");
         }
-        require(tribe.camels <= MaxCamels, "camels: a tribe keeps at most 10");
-        require(tribe.offering <= MaxOffering, "tribes: the offering track ends at 7");
+        require_in("camels", tribe.camels <= MaxCamels, "a tribe keeps at most 10");
+        require_in("tribes", tribe.offering <= MaxOffering, "the offering track ends at 7");
     }
 
     void check_wells() const {
         forbid(hexes_around(state_.wells) & ~HexesInPlay[players_], "wells", "is not in play with ",
                players_, " players");
-        require(wells_left(state_, players_) >= 0, "wells: there are only ",
-                WellsPerPlayer * players_, " with ", players_, " players");
+        require_in("wells", wells_left(state_, players_) >= 0, "there are only ",
+                   WellsPerPlayer * players_, " with ", players_, " players");
     }
 
     // The flood clears the rivers, the chairs and the offerings, and they refill only so fast.
@@ -139,17 +132,20 @@ class Inspector {
             const int turns = ended ? 0 : rounds_into_reign(round()) + int{has_spent(seat)};
             if (tribe.offering >
                 MaxOfferPerRound * turns + (seat == state_.actor ? state_.spending.offered : 0))
-                fail(field(seat, "offering"),
-                     ": the track starts each reign at 0, and gains at most 3 a round; \"offered\" "
-                     "is what the mover has added in this one");
+                fail_in(
+                    field(seat, "offering"),
+                    "the track starts each reign at 0, and gains at most 3 a round; \"offered\" "
+                    "is what the mover has added in this one");
             seated += count(tribe.chairs);
         }
         const Chairs taken = state_.chairs_taken(players_);
-        require(spendings > 0 || taken == 0, "dignitaries: nobody has spent camels in this reign");
-        require(count(taken) == seated, "dignitaries: a seat holds one hut");
+        require_in("dignitaries", spendings > 0 || taken == 0,
+                   "nobody has spent camels in this reign");
+        require_in("dignitaries", count(taken) == seated, "a seat holds one hut");
         for (const Chairs chairs : ChairsAt)
-            require((taken & chairs) == first(count(taken & chairs)) << lowest(chairs),
-                    "dignitaries: a hut takes the first free seat");
+            require_in("dignitaries",
+                       (taken & chairs) == first(count(taken & chairs)) << lowest(chairs),
+                       "a hut takes the first free seat");
     }
 
     void check_cards() const {
@@ -181,69 +177,72 @@ class Inspector {
                     stopped = stopped || has(untaken, column);
                     continue;
                 }
-                require(has(untaken, column), "market[", row, "]: column ", column + 1,
-                        " is taken, so write \"-\" for its cards");
-                require(!stopped, "market[", row,
-                        "]: the first row is filled before the second, each from the left, with ",
-                        players_ + 1, " cards");
-                require(
-                    face_of(card).rank >= rank, "market[", row,
-                    "]: a row is ordered by size, with the smallest on the left and wilds last");
+                require_in(ItemField{"market", row}, has(untaken, column), "column ", column + 1,
+                           " is taken, so write \"-\" for its cards");
+                require_in(ItemField{"market", row}, !stopped,
+                           "the first row is filled before the second, each from the left, with ",
+                           players_ + 1, " cards");
+                require_in(
+                    ItemField{"market", row}, face_of(card).rank >= rank,
+                    "a row is ordered by size, with the smallest on the left and wilds last");
                 rank = face_of(card).rank;
             }
         }
         if (in(Phase::Sow))
-            require(stopped && state_.deck != 0, "phase: there is no card left to sow");
+            require_in("phase", stopped && state_.deck != 0, "there is no card left to sow");
         else if (in(Phase::Reveal) || state_.phase > Phase::Harvest)
-            require(state_.cards_in_rows() == 0,
-                    "market: it is sown after the expansion card is turned");
+            require_in("market", state_.cards_in_rows() == 0,
+                       "it is sown after the expansion card is turned");
         else
-            require(!stopped || (state_.deck | state_.discard) == 0,
-                    "market: the harvest needs two rows of ", players_ + 1,
-                    " cards, unless the deck and the discards have run out; later in the round, "
-                    "give the phase");
+            require_in("market", !stopped || (state_.deck | state_.discard) == 0,
+                       "the harvest needs two rows of ", players_ + 1,
+                       " cards, unless the deck and the discards have run out; later in the round, "
+                       "give the phase");
     }
 
     void check_market() const {
         const int spare = count(state_.spare);
         if (in(Phase::Deal))
-            require(spare < players_, "draft: all its cards are drawn, so the phase is draft");
+            require_in("draft", spare < players_, "all its cards are drawn, so the phase is draft");
         else if (in(Phase::Draft))
-            require(spare == state_.turn + 1,
-                    "draft: it holds a card for each seat yet to choose, and the last seat chooses "
-                    "first");
+            require_in("draft", spare == state_.turn + 1,
+                       "it holds a card for each seat yet to choose, and the last seat chooses "
+                       "first");
         else if (state_.phase > Phase::Harvest && !in(Phase::Ended))
-            require(spare + static_cast<int>(state_.spending.bought) <= 2,
-                    "market: the harvest leaves one column, so at most 2 cards, less those bought");
+            require_in("market", spare + static_cast<int>(state_.spending.bought) <= 2,
+                       "the harvest leaves one column, so at most 2 cards, less those bought");
         else
-            require(spare == 0, "market: what was left of it is discarded at the end of the round");
+            require_in("market", spare == 0,
+                       "what was left of it is discarded at the end of the round");
 
         const int harvested = in(Phase::Harvest) ? state_.turn : 0;
         for (int turn = 0; turn < players_; ++turn)
-            require((state_.tribes[state_.order[turn]].column != 0) == (turn < harvested),
-                    "player: the harvest goes in turn order, so \"columns\" needs one entry for "
-                    "each seat before this one in \"order\"");
-        require(count(free_columns(state_, players_)) == players_ + 1 - harvested,
-                "columns: a column is taken only once");
+            require_in("player",
+                       (state_.tribes[state_.order[turn]].column != 0) == (turn < harvested),
+                       "the harvest goes in turn order, so \"columns\" needs one entry for "
+                       "each seat before this one in \"order\"");
+        require_in("columns", count(free_columns(state_, players_)) == players_ + 1 - harvested,
+                   "a column is taken only once");
     }
 
     void check_set_up() const {
-        require(!state_.wells.any(), "wells: none is dug before the first harvest");
-        require(state_.discard == 0, "discard: it is empty until the first harvest is over");
+        require_in("wells", !state_.wells.any(), "none is dug before the first harvest");
+        require_in("discard", state_.discard == 0, "it is empty until the first harvest is over");
         for (Seat seat = 0; seat < players_; ++seat) {
             const Tribe& tribe = state_.tribes[seat];
-            require(state_.order[seat] == seat, "order: the game starts in seat order");
-            require(tribe.huts == 0, field(seat, "huts"),
-                    ": none is placed before the first harvest; give the round or the phase");
-            require(!several(tribe.ziggurats), field(seat, "ziggurats"),
-                    ": a tribe starts with one");
-            require(tribe.score == 0, "scores: nobody scores before the first harvest");
-            require(tribe.camels == 0, "camels: nobody has any before the first harvest");
+            require_in("order", state_.order[seat] == seat, "the game starts in seat order");
+            require_in(field(seat, "huts"), tribe.huts == 0,
+                       "none is placed before the first harvest; give the round or the phase");
+            require_in(field(seat, "ziggurats"), !several(tribe.ziggurats),
+                       "a tribe starts with one");
+            require_in("scores", tribe.score == 0, "nobody scores before the first harvest");
+            require_in("camels", tribe.camels == 0, "nobody has any before the first harvest");
             const bool drafted = in(Phase::Harvest) || (in(Phase::Draft) && seat > state_.turn);
             const int cards = (drafted ? 1 : 0) + (tribe.column != 0 ? 2 : 0);
-            require((tribe.hand & Card[Plow]) != 0 && count(tribe.hand & FoodDeck) == cards,
-                    field(seat, "hand"), ": at this point of round 1 it holds the plow and ", cards,
-                    " of the food cards");
+            require_in(field(seat, "hand"),
+                       (tribe.hand & Card[Plow]) != 0 && count(tribe.hand & FoodDeck) == cards,
+                       "at this point of round 1 it holds the plow and ", cards,
+                       " of the food cards");
         }
     }
 
@@ -253,14 +252,14 @@ class Inspector {
         const Seat seat = state_.actor;
         const int left = state_.left;
         const auto needs = [&](Phase phase, auto possible, std::string_view lack) {
-            require(!in(phase) || possible(), "phase: seat ", seat, " ", lack,
-                    ", so this step is skipped");
+            require_in("phase", !in(phase) || possible(), "seat ", seat, " ", lack,
+                       ", so this step is skipped");
         };
         forbid(state_.hungry & ~tribe.huts, "hungry", "is not a hut of seat ", seat);
         forbid(state_.spending.raised & ~tribe.ziggurats, "raised", "is not a ziggurat of seat ",
                seat);
-        require(state_.spending.offered <= tribe.offering, "offered: the offering track of seat ",
-                seat, " is lower than that");
+        require_in("offered", state_.spending.offered <= tribe.offering,
+                   "the offering track of seat ", seat, " is lower than that");
         needs(
             Phase::Expand,
             [&] { return left > 0 && frontier(tribe, empty_hexes(state_, players_)) != 0; },
@@ -274,13 +273,14 @@ class Inspector {
             Phase::Spend, [&] { return purchases(state_, state_.mover(), players_).any(); },
             "can buy nothing");
         if (in(Phase::Expand))
-            require(left <= huts_to_place(tribe, state_.expansion()),
-                    "to_place: that is more than the expansion card or the stock allows");
+            require_in("to_place", left <= huts_to_place(tribe, state_.expansion()),
+                       "that is more than the expansion card or the stock allows");
         if (in(Phase::Feed)) {
-            require(left == 1 || state_.feeding != AnyFood,
-                    "to_feed: a wild or the plow feeds one hut");
-            require(left > 0 && left < count(state_.hungry & FoodHexes[state_.feeding]),
-                    "feeding: huts are picked only when more are hungry than the card can feed");
+            require_in("to_feed", left == 1 || state_.feeding != AnyFood,
+                       "a wild or the plow feeds one hut");
+            require_in("feeding",
+                       left > 0 && left < count(state_.hungry & FoodHexes[state_.feeding]),
+                       "huts are picked only when more are hungry than the card can feed");
         }
     }
 
@@ -288,12 +288,13 @@ class Inspector {
         const bool counting =
             in(Phase::Sow) || in(Phase::Deal) || in(Phase::Expand) || in(Phase::Feed);
         const Spending& spending = state_.spending;
-        require(
+        require_in(
+            "phase",
             (state_.left != 0) == counting &&
                 (state_.hungry != 0) == (in(Phase::Supply) || in(Phase::Feed)) &&
                 (in(Phase::Feed) || state_.feeding == Food{}) &&
                 (in(Phase::Spend) || (spending.raised | spending.offered | spending.bought) == 0),
-            "phase: progress is left over from another phase");
+            "progress is left over from another phase");
     }
 
     const State& state_;

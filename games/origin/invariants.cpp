@@ -38,18 +38,19 @@ void check_board(const Setup& setup, const Public& position) {
     Board board = bare_table(setup).board;
     for (Seat seat = 0; seat < setup.players; ++seat) {
         const Regions villages = position.tribes[seat].villages;
-        require(count(villages) <= Villages, "pawns: seat ", seat, " has ", count(villages),
-                " villages, but a player has only ", Villages);
-        require((villages & (settled | ~map.all)) == 0, "pawns: a region holds one pawn at most");
+        require_in("pawns", count(villages) <= Villages, "seat ", seat, " has ", count(villages),
+                   " villages, but a player has only ", Villages);
+        require_in("pawns", (villages & (settled | ~map.all)) == 0,
+                   "a region holds one pawn at most");
         settled |= villages;
         for (const Region region : members(villages))
             board.bring_in(position.board.pawn[region], region);
         for (const int strait : members(position.unclaimed))
-            require((map.shores[strait] & ~villages) != 0, "straits: seat ", seat,
-                    " has villages on both sides of ", map.strait_names[strait],
-                    ", so it has been claimed");
+            require_in("straits", (map.shores[strait] & ~villages) != 0, "seat ", seat,
+                       " has villages on both sides of ", map.strait_names[strait],
+                       ", so it has been claimed");
     }
-    require(same_bytes(board, position.board), "pawns: the board disagrees with the villages");
+    require_in("pawns", same_bytes(board, position.board), "the board disagrees with the villages");
 }
 
 void check_tokens(const Setup& setup, const Public& position) {
@@ -60,7 +61,7 @@ void check_tokens(const Setup& setup, const Public& position) {
     Word placed = position.unclaimed;
     for (const Tribe& tribe : position.tribes) {
         hunting.take_all(tribe.hunted);
-        require((placed & tribe.straits) == 0, "straits: a strait has one owner at most");
+        require_in("straits", (placed & tribe.straits) == 0, "a strait has one owner at most");
         placed |= tribe.straits;
     }
     for (const int strait : members(placed)) straits.take(position.strait_token[strait]);
@@ -68,36 +69,38 @@ void check_tokens(const Setup& setup, const Public& position) {
     const Regions green = setup.map.coloured[Green];
     const int turned = count(setup.hunting_tokens.all) - count(hunting.left());
     if (position.phase == Phase::Token)
-        require(turned < count(green) && placed == 0 &&
-                    position.prey == (green & first(nth(green, turned))),
-                "tokens: the green regions get their tokens first, in order");
+        require_in("tokens",
+                   turned < count(green) && placed == 0 &&
+                       position.prey == (green & first(nth(green, turned))),
+                   "the green regions get their tokens first, in order");
     else
-        require(turned == count(green), "tokens: each of the ", count(green),
-                " green regions had a token, but the tokens on the map and hunted come to ",
-                turned);
+        require_in("tokens", turned == count(green), "each of the ", count(green),
+                   " green regions had a token, but the tokens on the map and hunted come to ",
+                   turned);
 
     const Word missing = first(setup.map.straits()) & ~placed;
     if (position.phase == Phase::Strait)
-        require(missing != 0 && placed == first(count(placed)),
-                "straits: the straits get their tokens in order");
+        require_in("straits", missing != 0 && placed == first(count(placed)),
+                   "the straits get their tokens in order");
     else if (position.phase != Phase::Token && missing != 0)
-        fail("straits: ", setup.map.strait_names[lowest(missing)], " has no token");
+        fail_in("straits", setup.map.strait_names[lowest(missing)], " has no token");
 }
 
 void check_tiles(const Setup& setup, const Public& position) {
     Tally tiles(setup.tiles, "tile");
     for (int area = 0; area < Areas; ++area) {
-        require(count(position.display[area]) <= setup.tiles.display[area], "display: the ",
-                area_names()[area], " area holds ", +setup.tiles.display[area], " tiles at most");
+        require_in("display", count(position.display[area]) <= setup.tiles.display[area], "the ",
+                   area_names()[area], " area holds ", +setup.tiles.display[area],
+                   " tiles at most");
         tiles.take_all(position.display[area]);
     }
     for (Seat seat = 0; seat < setup.players; ++seat) {
         const Tribe& tribe = position.tribes[seat];
         tiles.take_all(tribe.tiles);
         for (int level = 2; level <= Levels; ++level)
-            require(tribe.pyramid.at(level) <= tribe.pyramid.at(level - 1), "tribes[", seat,
-                    "].tiles: each tile of level ", level, " needs its own tile of level ",
-                    level - 1);
+            require_in(ItemField{"tribes", seat, "tiles"},
+                       tribe.pyramid.at(level) <= tribe.pyramid.at(level - 1),
+                       "each tile of level ", level, " needs its own tile of level ", level - 1);
     }
     require(tiles.left() == position.bag, "the bag must hold all the other tiles");
 }
@@ -109,13 +112,15 @@ void check_public_cards(const Setup& setup, const Public& position) {
     for (Seat seat = 0; seat < setup.players; ++seat) {
         const Tribe& tribe = position.tribes[seat];
         tally.take_all(tribe.shown);
-        require((tribe.shown & cards.deck[Orange] & ~cards.firsts) == 0, "tribes[", seat,
-                "].permanents: a player cannot play two of the same name");
+        require_in(ItemField{"tribes", seat, "permanents"},
+                   (tribe.shown & cards.deck[Orange] & ~cards.firsts) == 0,
+                   "a player cannot play two of the same name");
         const bool discarding = position.phase == Phase::Discard && seat == position.mover;
-        require(!discarding || tribe.held[Purple] == tribe.objective_limit() + 1,
-                "phase: only a player with one objective too many discards");
-        require(discarding || tribe.held[Purple] <= tribe.objective_limit(), "tribes[", seat,
-                "].hand: this player may hold ", tribe.objective_limit(), " objectives at most");
+        require_in("phase", !discarding || tribe.held[Purple] == tribe.objective_limit() + 1,
+                   "only a player with one objective too many discards");
+        require_in(ItemField{"tribes", seat, "hand"},
+                   discarding || tribe.held[Purple] <= tribe.objective_limit(),
+                   "this player may hold ", tribe.objective_limit(), " objectives at most");
     }
     require((tally.left() & ~cards.deck[Yellow]) == 0, "only yellow cards leave the game");
     for (int deck = 0; deck < Decks; ++deck) {
@@ -130,9 +135,10 @@ void check_public_cards(const Setup& setup, const Public& position) {
 void check_set_up(const Setup& setup, const Public& position) {
     const Phase phase = position.phase;
     const bool dealing = phase == Phase::DrawToKeep || phase == Phase::Keep;
-    require(dealing ? setup.starting_objective && position.progress.deck == Purple
-                    : phase >= Phase::Reveal && phase != Phase::Over && position.mover == 0,
-            "phase: there is no such step in the set-up, which is turn 0");
+    require_in("phase",
+               dealing ? setup.starting_objective && position.progress.deck == Purple
+                       : phase >= Phase::Reveal && phase != Phase::Over && position.mover == 0,
+               "there is no such step in the set-up, which is turn 0");
     bool untouched = position.unplayed == setup.cards.all && position.turns_left == 0 &&
                      (phase < Phase::Token || position.on_display() == 0);
     for (Seat seat = 0; seat < setup.players; ++seat) {
@@ -141,21 +147,22 @@ void check_set_up(const Setup& setup, const Public& position) {
         untouched = untouched && same_bytes(tribe, position.tribes[seat]);
     }
     const Progress draw = {.deck = position.progress.deck, .drawn = position.progress.drawn};
-    require(untouched && position.progress == draw,
-            "turn: nothing is placed or played during the set-up, which is turn 0");
+    require_in("turn", untouched && position.progress == draw,
+               "nothing is placed or played during the set-up, which is turn 0");
 }
 
 void check_clock(const Setup& setup, const Public& position) {
-    require(position.mover == (position.turn - 1) % setup.players, "player: turn ", +position.turn,
-            " belongs to seat ", (position.turn - 1) % setup.players);
-    require(position.turns_left <= setup.players &&
-                (position.phase != Phase::Over || position.turns_left == 0),
-            "turns_left: each player has one more turn once the end is triggered");
+    require_in("player", position.mover == (position.turn - 1) % setup.players, "turn ",
+               +position.turn, " belongs to seat ", (position.turn - 1) % setup.players);
+    require_in("turns_left",
+               position.turns_left <= setup.players &&
+                   (position.phase != Phase::Over || position.turns_left == 0),
+               "each player has one more turn once the end is triggered");
     const int ending = position.phase == Phase::Over ? 1
                        : position.turns_left > 0     ? position.turns_left
                                                      : setup.players + 1;
-    require(position.turn + ending - 1 <= setup.players * setup.max_turns, "turn: a player has ",
-            setup.max_turns, " turns at most");
+    require_in("turn", position.turn + ending - 1 <= setup.players * setup.max_turns,
+               "a player has ", setup.max_turns, " turns at most");
 }
 
 void check_progress(const Setup& setup, const Public& position) {
@@ -163,56 +170,61 @@ void check_progress(const Setup& setup, const Public& position) {
     const Progress& progress = position.progress;
     const Tribe& mover = position.tribes[position.mover];
     if (phase >= Phase::Reveal)
-        return require(progress == Progress{}, "phase: nothing of a turn lasts into this step");
+        return require_in("phase", progress == Progress{},
+                          "nothing of a turn lasts into this step");
 
     const bool drawing = is_drawing(phase);
     const bool choosing = phase == Phase::Keep || phase == Phase::DrawToKeep;
-    require(drawing || progress.deck == Colour{}, "deck: no card is being drawn");
-    require(choosing || progress.drawn == 0, "drawn: no cards await a keep");
+    require_in("deck", drawing || progress.deck == Colour{}, "no card is being drawn");
+    require_in("drawn", choosing || progress.drawn == 0, "no cards await a keep");
     const int left = position.deck_size[progress.deck];
     if (phase == Phase::Keep)
-        require(progress.drawn > 0 &&
-                    progress.drawn == std::min(mover.cards_to_choose_from(), progress.drawn + left),
-                "drawn: this player draws ", mover.cards_to_choose_from(),
-                " cards, or all that the deck holds");
+        require_in("drawn",
+                   progress.drawn > 0 && progress.drawn == std::min(mover.cards_to_choose_from(),
+                                                                    progress.drawn + left),
+                   "this player draws ", mover.cards_to_choose_from(),
+                   " cards, or all that the deck holds");
     else if (drawing)
-        require(left > 0 && progress.drawn < mover.cards_to_choose_from(),
-                "phase: there is no card left to draw");
+        require_in("phase", left > 0 && progress.drawn < mover.cards_to_choose_from(),
+                   "there is no card left to draw");
     if (position.turn == 0) return;
 
     const bool by_yellow = phase == Phase::Invention || phase == Phase::Raid;
     const bool by_purple =
         phase == Phase::Draw && progress.deck == Purple && has(progress.played, Purple);
-    require(progress.interrupted ? by_yellow || by_purple : !by_yellow,
-            "interrupted: only an invention, a raid or an objective's draw interrupts a step");
-    require(has(progress.played, Yellow) || (!by_yellow && progress.boost == Boost::None),
-            "played: a yellow card is in force, so yellow has been played");
+    require_in("interrupted", progress.interrupted ? by_yellow || by_purple : !by_yellow,
+               "only an invention, a raid or an objective's draw interrupts a step");
+    require_in("played",
+               has(progress.played, Yellow) || (!by_yellow && progress.boost == Boost::None),
+               "a yellow card is in force, so yellow has been played");
 
     if (progress.arrival == NoRegion)
-        require(phase == Phase::Action || progress.interrupted,
-                "region: a reward needs the region where the pawn arrived");
+        require_in("region", phase == Phase::Action || progress.interrupted,
+                   "a reward needs the region where the pawn arrived");
     else
-        require(phase != Phase::Action && has(mover.villages, progress.arrival),
-                "region: a reward is for a region where the mover's pawn has just arrived");
+        require_in("region", phase != Phase::Action && has(mover.villages, progress.arrival),
+                   "a reward is for a region where the mover's pawn has just arrived");
 
     const Choices choices(setup, position);
     if (phase == Phase::SecondTile)
-        require(choices.reward_colour() == Brown, "phase: only a brown region gives a second tile");
+        require_in("phase", choices.reward_colour() == Brown,
+                   "only a brown region gives a second tile");
     if (phase == Phase::SecondTile || by_yellow)
-        require(!choices.tiles().empty(), "phase: there is no tile to take");
+        require_in("phase", !choices.tiles().empty(), "there is no tile to take");
     if (drawing && !progress.interrupted)
-        require(choices.reward_colour() == progress.deck,
-                "deck: a reward is of its region's colour");
+        require_in("deck", choices.reward_colour() == progress.deck,
+                   "a reward is of its region's colour");
 }
 
 void check_display_filled(const Setup& setup, const Public& position) {
     const Word unfilled = position.bag != 0 ? position.short_areas : 0;
     if (position.phase == Phase::Reveal)
-        require(unfilled != 0, "phase: there is no tile to reveal");
+        require_in("phase", unfilled != 0, "there is no tile to reveal");
     const bool turn_begins = position.phase == Phase::Action && position.progress.played == 0;
     if (unfilled != 0 && (turn_begins || (position.turn == 0 && position.phase < Phase::Reveal)))
-        fail("display: the ", area_names()[lowest(unfilled)], " area is filled to ",
-             +setup.tiles.display[lowest(unfilled)], " tiles before a turn, while the bag has any");
+        fail_in("display", "the ", area_names()[lowest(unfilled)], " area is filled to ",
+                +setup.tiles.display[lowest(unfilled)],
+                " tiles before a turn, while the bag has any");
 }
 
 void check_secrets(const Setup& setup, const View& view) {
@@ -220,18 +232,21 @@ void check_secrets(const Setup& setup, const View& view) {
     const Public& position = view.position;
     const Secrets& secrets = view.secrets;
     const auto remembers = [&](bool holds, const auto&... rule) {
-        require(holds, "memory.p", view.seat, ": ", rule...);
+        if (!holds) fail_in(concat("memory.p", view.seat), rule...);
     };
     Tally tally(cards, "card", position.unplayed);
     tally.take_all(secrets.hand);
     tally.take_all(secrets.drawn);
-    require(count(secrets.drawn) == (view.seat == position.mover ? position.progress.drawn : 0) &&
-                (secrets.drawn & ~cards.deck[position.progress.deck]) == 0,
-            "drawn: the cards come from one deck, and are the mover's");
+    require_in(
+        "drawn",
+        count(secrets.drawn) == (view.seat == position.mover ? position.progress.drawn : 0) &&
+            (secrets.drawn & ~cards.deck[position.progress.deck]) == 0,
+        "the cards come from one deck, and are the mover's");
 
     for (int deck = 0; deck < Decks; ++deck) {
-        require(count(secrets.hand & cards.deck[deck]) == position.tribes[view.seat].held[deck],
-                "tribes[", view.seat, "].hand: the cards do not match their public count");
+        require_in(ItemField{"tribes", view.seat, "hand"},
+                   count(secrets.hand & cards.deck[deck]) == position.tribes[view.seat].held[deck],
+                   "the cards do not match their public count");
         Pile previous = tally.left();
         for (const Seat other : dealing_order(setup, secrets, deck)) {
             const Pile ruled_out = secrets.ruled_out[other] & cards.deck[deck];
@@ -262,17 +277,19 @@ void check_memory_is_true(const Setup& setup, const State& state, Seat seat) {
         for (const Seat other : dealing_order(setup, secrets, deck)) {
             if (other == seat) continue;
             elsewhere = cards.minus(elsewhere, state.secrets[other].hand);
-            require((secrets.ruled_out[other] & cards.deck[deck] & ~elsewhere) == 0, "memory.p",
-                    seat, ": seat ", other, " holds a card that is ruled out");
+            if ((secrets.ruled_out[other] & cards.deck[deck] & ~elsewhere) != 0)
+                fail_in(concat("memory.p", seat), "seat ", other,
+                        " holds a card that is ruled out");
         }
     }
 }
 
 void check_position(const Setup& setup, const Public& position) {
     position.turn == 0 ? check_set_up(setup, position) : check_clock(setup, position);
-    require(
+    require_in(
+        "phase",
         position.turn == 0 || (position.phase != Phase::Token && position.phase != Phase::Strait),
-        "phase: tokens are placed in the set-up, which is turn 0");
+        "tokens are placed in the set-up, which is turn 0");
     check_board(setup, position);
     check_tokens(setup, position);
     check_tiles(setup, position);

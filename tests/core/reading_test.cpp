@@ -6,6 +6,7 @@ namespace nomads {
 namespace {
 
 using testing::ElementsAre;
+using testing::FieldsAre;
 
 TEST(Text, WordsIgnoreCaseAndEveryKindOfSpace) {
     EXPECT_THAT(words_of("\ufeff Hut\t\u00a0C3\r\n"), ElementsAre("hut", "c3"));
@@ -92,6 +93,34 @@ TEST(Field, AComplaintBeginsWithThePath) {
     const Field hut = Field(table)["tribes"].items(4)[1]["huts"].items(4)[1];
     EXPECT_ERROR(hut.choice("hex", Names{"c1"}),
                  "tribes[1].huts[1]: there is no hex c9 (did you mean c1?)");
+}
+
+ErrorFacts facts_thrown_by(auto read) {
+    try {
+        read();
+    } catch (const Error& error) {
+        return facts_of(error);
+    }
+    return {};
+}
+
+TEST(Field, AComplaintCarriesItsFacts) {
+    const Table table = parse_json(R"({"tribes":[{"hut":"c9"}]})");
+    const Field tribe = Field(table)["tribes"].items(4)[0];
+    EXPECT_THAT(facts_thrown_by([&] { tribe["hut"].choice("hex", Names{"c1"}); }),
+                FieldsAre("there is no hex c9 (did you mean c1?)", "tribes[0].hut", "c9", "c1"));
+    EXPECT_THAT(
+        facts_thrown_by([&] { tribe.allow_only({"huts"}); }),
+        FieldsAre("there is no key hut (did you mean huts?)", "tribes[0].hut", "hut", "huts"));
+    EXPECT_THAT(facts_thrown_by([&] { tribe.fail("it is empty"); }),
+                FieldsAre("it is empty", "tribes[0]", "", ""));
+}
+
+TEST(Error, APlaceGoesBeforeTheMessageAndLeavesTheFacts) {
+    const DetailedError error("c: too big", {"too big", "c", "", ""});
+    EXPECT_ERROR(fail_within("agent", error), "agent: c: too big");
+    EXPECT_THAT(facts_thrown_by([&] { fail_within("agent", error); }),
+                FieldsAre("too big", "c", "", ""));
 }
 
 TEST(Field, ANullEntryIsMissing) {
