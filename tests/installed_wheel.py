@@ -18,7 +18,7 @@ def command(*arguments):
 assert PACKAGE.is_relative_to(sys.prefix), PACKAGE
 assert (PACKAGE / "py.typed").exists()
 assert (PACKAGE / "_core.pyi").exists()
-assert (PACKAGE / "_serve" / "static" / "index.html").exists()
+assert (PACKAGE / "_apps" / "serve" / "static" / "index.html").exists()
 for name in nomads.__all__:
     getattr(nomads, name)
 assert "best" in command("--help")
@@ -26,7 +26,7 @@ assert "best" in command("--help")
 games = {game["name"]: game for game in json.loads(command("info", "--json"))["games"]}
 for game in ("assyria", "origin"):
     assert games[game]["weights_for_players"] == [2, 3, 4]
-    example = PACKAGE / "examples" / f"{game}.txt"
+    example = PACKAGE / "_games" / game / "examples" / f"{game}.txt"
     advice = json.loads(command("best", example, "--simulations", "200", "--json"))
     assert advice["agent"].startswith("net"), advice["agent"]
     assert advice["best"] in map(str, nomads.load(example).legal_moves())

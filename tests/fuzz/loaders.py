@@ -16,12 +16,12 @@ import atheris
 
 with atheris.instrument_imports(include=["nomads"]):
     import nomads
-    from nomads._engine import Engine
-    from nomads._examples import FOLDER as EXAMPLES
-    from nomads._files import decode, parse_json
-    from nomads._load import parse
-    from nomads._load.keys import HEADER_KEYS
-    from nomads._session import Session
+    from nomads._apps.engine import Engine
+    from nomads._base.files import decode, parse_json
+    from nomads._formats.load import parse
+    from nomads._formats.load.keys import HEADER_KEYS
+    from nomads._formats.session import Session
+    from nomads._games.examples import examples
 
 GAME, COMPONENTS, REQUEST = b"g", b"c", b"r"  # the first byte of an input names its parser
 TOKEN = re.compile(rb'"[^"\n]*"|[\w.?-]+|.', re.DOTALL)
@@ -96,7 +96,7 @@ def mutated(data, most, seed):
 
 
 def sound_inputs():
-    for path in sorted(EXAMPLES.iterdir()):
+    for path in examples().values():
         yield GAME + path.read_bytes()
     yield COMPONENTS + json.dumps(nomads.game("origin")._facts.components, indent=0).encode()
     requests = [{"action": "info"}, {"action": "cancel", "target": 1}]

@@ -10,21 +10,21 @@ from pathlib import Path
 import typer
 
 import nomads
-from nomads import _cli
-from nomads._adapters.gymnasium import GymnasiumEnv
-from nomads._adapters.openspiel import OpenSpielGame, OpenSpielState
-from nomads._adapters.pettingzoo import PettingZooEnv
-from nomads._agent import settings_of
-from nomads._alphazero.agent import ModelAgent
-from nomads._alphazero.method import AlphaZero
-from nomads._evaluator import Leaves
-from nomads._matches.guests import AgentError
-from nomads._matches.report import Standing
-from nomads._matches.tournaments import Rating
-from nomads._review.report import Turn
-from nomads._training import CurvePoint
-from nomads._training.td import TemporalDifference
-from nomads._vector_env import Batch
+from nomads._advice.report import Turn
+from nomads._agents.agent import settings_of
+from nomads._agents.evaluator import Leaves
+from nomads._agents.pytorch.agent import ModelAgent
+from nomads._apps.cli.main import _application
+from nomads._compare.guests import AgentError
+from nomads._compare.report import Standing
+from nomads._compare.tournaments import Rating
+from nomads._learn.adapters.gymnasium import GymnasiumEnv
+from nomads._learn.adapters.openspiel import OpenSpielGame, OpenSpielState
+from nomads._learn.adapters.pettingzoo import PettingZooEnv
+from nomads._learn.alphazero.method import AlphaZero
+from nomads._learn.training.curve import CurvePoint
+from nomads._learn.training.td import TemporalDifference
+from nomads._learn.vector_env import Batch
 
 # Users are handed these, and never name them.
 RETURNED = [AgentError, Batch, CurvePoint, Leaves, ModelAgent, Rating, Standing, Turn]
@@ -82,7 +82,7 @@ def settings_surface():
 
 
 def command_surface():
-    for name, command in typer.main.get_command(_cli._application([])).commands.items():
+    for name, command in typer.main.get_command(_application([])).commands.items():
         arguments = [p.name for p in command.params if p.param_type_name == "argument"]
         yield " ".join(["nomads", name, *map(str.upper, arguments)])
         for option in (p for p in command.params if p.param_type_name == "option"):

@@ -17,7 +17,7 @@ import numpy as np
 import pytest
 
 import nomads
-from nomads._training.checkpoint import read_checkpoint
+from nomads._learn.training.checkpoint import read_checkpoint
 
 REPEATS = int(os.environ.get("NOMADS_STRESS", "1"))
 KILLS = 2
@@ -127,8 +127,8 @@ def test_a_second_run_is_refused_and_a_full_disk_loses_nothing(run, start, rng, 
 
     # A limit on the size of files fails a write part of the way through, as a full disk does.
     limit = rng.choice(run.full_at) + sum(p.stat().st_size for p in run.folder.glob("*.jsonl"))
-    limited = f"import resource as r, nomads._cli as c; r.setrlimit(r.RLIMIT_FSIZE, ({limit},) * 2)"
-    done = run_python("-B", "-c", f"{limited}; c.main()", *run.arguments)
+    limited = f"import resource as r; r.setrlimit(r.RLIMIT_FSIZE, ({limit},) * 2)"
+    done = run_python("-B", "-c", f"{limited}; import nomads.__main__", *run.arguments)
     assert done.returncode == 2
     assert done.stderr.splitlines()[-1].startswith("error: ")
     assert str(run.folder) in done.stderr.splitlines()[-1]

@@ -3,37 +3,39 @@
 import importlib
 from typing import TYPE_CHECKING, Any
 
-from nomads._agent import Agent, agent
-from nomads._game import Game, Move, game
-from nomads._load import load
-from nomads._record import Record
-from nomads._result import MoveResult, SearchResult, SearchStats
-from nomads._search import search, search_many
-from nomads._state import State, View
+from nomads._agents.agent import Agent, agent
+from nomads._agents.result import MoveResult, SearchResult, SearchStats
+from nomads._agents.search import search, search_many
+from nomads._base.pickles import follow_moved_modules
+from nomads._base.version import NOMADS_VERSION
+from nomads._games.kit import GameKit, register_kit
+from nomads._model.game import Game, Move, game
+from nomads._model.record import Record
+from nomads._model.state import State, View
 
 if TYPE_CHECKING:
-    from nomads._adapters import gymnasium_env, openspiel_game, pettingzoo_env
-    from nomads._alphazero import model_agent
-    from nomads._matches import (
-        AgentError,
-        MatchReport,
-        SprtReport,
-        TournamentReport,
-        match,
-        sprt,
-        tournament,
-    )
-    from nomads._review import Review, review
-    from nomads._selfplay import SelfplayData, load_selfplay, selfplay
-    from nomads._training import TrainingResult, train
-    from nomads._vector_env import VectorEnv, vector_env
+    from nomads._advice.judge import review
+    from nomads._advice.report import Review
+    from nomads._agents.pytorch.factories import model_agent
+    from nomads._compare.guests import AgentError
+    from nomads._compare.matches import MatchReport, match
+    from nomads._compare.sequential import SprtReport, sprt
+    from nomads._compare.tournaments import TournamentReport, tournament
+    from nomads._formats.load import load
+    from nomads._learn.adapters.factories import gymnasium_env, openspiel_game, pettingzoo_env
+    from nomads._learn.selfplay.data import SelfplayData
+    from nomads._learn.selfplay.files import load_selfplay
+    from nomads._learn.selfplay.run import selfplay
+    from nomads._learn.training.run import TrainingResult, train
+    from nomads._learn.vector_env import VectorEnv, vector_env
 
-__version__ = "0.1.0"
+__version__ = NOMADS_VERSION
 
 __all__ = [
     "Agent",
     "AgentError",
     "Game",
+    "GameKit",
     "MatchReport",
     "Move",
     "MoveResult",
@@ -57,6 +59,7 @@ __all__ = [
     "model_agent",
     "openspiel_game",
     "pettingzoo_env",
+    "register_kit",
     "review",
     "search",
     "search_many",
@@ -69,22 +72,23 @@ __all__ = [
 
 # Imported on first use, so that asking for a move does not wait for SciPy.
 _LAZY = {
-    "_matches": [
-        "match",
-        "MatchReport",
-        "tournament",
-        "TournamentReport",
-        "sprt",
-        "SprtReport",
-        "AgentError",
-    ],
-    "_training": ["train", "TrainingResult"],
-    "_selfplay": ["selfplay", "SelfplayData", "load_selfplay"],
-    "_vector_env": ["vector_env", "VectorEnv"],
-    "_adapters": ["pettingzoo_env", "gymnasium_env", "openspiel_game"],
-    "_review": ["review", "Review"],
-    "_alphazero": ["model_agent"],
+    "_advice.judge": ["review"],
+    "_advice.report": ["Review"],
+    "_agents.pytorch.factories": ["model_agent"],
+    "_compare.guests": ["AgentError"],
+    "_compare.matches": ["match", "MatchReport"],
+    "_compare.sequential": ["sprt", "SprtReport"],
+    "_compare.tournaments": ["tournament", "TournamentReport"],
+    "_formats.load": ["load"],
+    "_learn.adapters.factories": ["pettingzoo_env", "gymnasium_env", "openspiel_game"],
+    "_learn.selfplay.data": ["SelfplayData"],
+    "_learn.selfplay.files": ["load_selfplay"],
+    "_learn.selfplay.run": ["selfplay"],
+    "_learn.training.run": ["train", "TrainingResult"],
+    "_learn.vector_env": ["vector_env", "VectorEnv"],
 }
+
+follow_moved_modules()
 
 
 def __getattr__(name: str) -> Any:

@@ -1,3 +1,3 @@
-from nomads._cli import main
+from nomads._apps.cli.main import main
 
 main()

@@ -1,0 +1,1 @@
+"""The best move for a person, and the review of a game."""

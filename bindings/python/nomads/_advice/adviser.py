@@ -1,0 +1,138 @@
+"""Advice for a person: unless told otherwise, the strongest agent on all cores for a second."""
+
+from __future__ import annotations
+
+import math
+import re
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from typing import Any
+
+from nomads._agents.agent import (
+    Chooser,
+    agent,
+    blame_agent,
+    entrant_of,
+    is_python_spec,
+    settings_of,
+)
+from nomads._agents.result import SearchResult
+from nomads._agents.search import analyse
+from nomads._base.checks import native_text, seed_of, threads_of
+from nomads._formats.weights import default_agent
+from nomads._model.game import Game, Move
+from nomads._model.state import State, View, movers_view
+
+_ONE_SECOND = {"seconds": 1.0}
+
+
+@dataclass(frozen=True, slots=True)
+class Choice:
+    """The turn of an agent that gives no figures."""
+
+    view: View
+    turn: tuple[Move, ...]
+    spec: str
+    seed: int
+
+    @property
+    def best(self) -> Move:
+        return self.turn[0]
+
+    def to_dict(self) -> dict[str, Any]:
+        """The keys of `SearchResult.to_dict`, with null for what is not known."""
+        blank = {"visits": 0, "value": None, "lead": None}
+        others = [(move,) for move in self.view.legal_moves() if move != self.best]
+        turns = [[move.text for move in turn] for turn in [self.turn, *others]]
+        return {
+            "best": self.best.text,
+            "player": self.view.seat,
+            "moves": [{"move": turn[0], **blank, "line": turn[1:], "turn": turn} for turn in turns],
+            "simulations": 0,
+            "stats": None,
+            "agent": self.spec,
+            "seed": self.seed,
+        }
+
+
+class Adviser:
+    """An agent for one game. A budget or thread count given here replaces the spec's own."""
+
+    def __init__(
+        self,
+        game: Game,
+        spec: str | None = None,
+        *,
+        simulations: int | None = None,
+        seconds: float | None = None,
+        threads: int | None = None,
+        seed: int | None = None,
+        usual_budget: Mapping[str, float] = _ONE_SECOND,
+    ) -> None:
+        self.note = None
+        """Something that the user should be told, once."""
+        if spec is None:
+            spec, self.note = default_agent(game)
+        self.seed = seed_of(seed)
+        self.settings: dict[str, Any] = {}
+        given = {"simulations": simulations, "seconds": seconds, "threads": threads}
+        given = {key: value for key, value in given.items() if value is not None}
+        name = native_text("an agent's spec", spec).partition(":")[0].strip().lower()
+        if name in ("random", "greedy", "py") and given:
+            self.note = f"this agent does not search, so it has no use for {' or '.join(given)}"
+            given = {}
+        self.spec = spec
+        self.chooser: Chooser | None = None
+        if name in ("random", "greedy") or is_python_spec(spec):
+            self.chooser = agent(spec, self.seed, **given)
+            return
+        self.settings = _with_defaults(spec, given, usual_budget, repeatable=seed is not None)
+        parsed = settings_of(name, self.settings)
+        entrant_of(parsed, game)  # so that bad weights are refused before any work
+        self.spec = parsed.spec()
+
+    def advise(
+        self, position: State | View, every: float = math.inf
+    ) -> Iterator[SearchResult | Choice]:
+        """Yields the advice so far after `every` seconds, and last the final one."""
+        if self.chooser is None:
+            yield from analyse(position, self.spec, self.seed, {}, every)
+            return
+        view = movers_view(position)
+        ahead, turn = view.copy(), []
+        while ahead.player == view.seat:
+            turn.append(checked_choice(self.chooser, self.spec, ahead))
+            ahead.play(turn[-1])
+        yield Choice(view, tuple(turn), self.spec, self.seed)
+
+    def share_done(self, result: SearchResult) -> float:
+        spent = {"simulations": result.simulations, "seconds": result.stats.seconds}
+        shares = [spent[key] / self.settings[key] for key in spent if self.settings.get(key)]
+        return float(min(1, max(shares, default=1)))
+
+
+def checked_choice(chooser: Chooser, spec: str, view: View) -> Move:
+    with blame_agent(spec):
+        move = view.game.move(chooser.choose(view.copy()))
+        view.copy().play(move)
+    return move
+
+
+def _with_defaults(
+    spec: str, given: dict[str, Any], usual_budget: Mapping[str, float], repeatable: bool
+) -> dict[str, Any]:
+    settings = settings_of(spec, given).table()
+    named = set(re.findall(r"[:,]\s*(\w+)\s*=", spec.lower()))
+    budget: dict[str, Any] = {key: given[key] for key in ("simulations", "seconds") if key in given}
+    if not budget and not named & {"simulations", "seconds"}:
+        planned = settings.get("selection") == "gumbel"  # it needs a count of simulations
+        budget = {} if planned and "seconds" in usual_budget else dict(usual_budget)
+    if budget:
+        settings |= {"simulations": None, "seconds": None} | budget
+    # Threads that share a tree race each other, so a seed would not fix the result.
+    exact = repeatable and settings.get("seconds") is None
+    if exact and "parallel" in settings and "parallel" not in named:
+        settings["parallel"] = "root"
+    if "threads" not in named | given.keys():
+        settings["threads"] = 1 if exact and "parallel" not in settings else threads_of(None)
+    return settings

@@ -1,0 +1,1 @@
+"""Specs, agents, search and its results, and evaluators."""

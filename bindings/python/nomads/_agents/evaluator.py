@@ -1,0 +1,89 @@
+"""Searches whose leaves are valued by a Python callable, a batch at a time."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from nomads import _core
+from nomads._agents.agent import settings_of
+from nomads._base.checks import printable, whole_number
+from nomads._model.game import Game
+
+
+@dataclass(frozen=True, slots=True)
+class Leaves:
+    """The positions that an evaluator is asked about, each from its mover's view."""
+
+    features: NDArray[np.uint8]
+    mask: NDArray[np.bool_]
+    player: NDArray[np.int32]
+
+    def __len__(self) -> int:
+        return len(self.player)
+
+
+Evaluator = Callable[[Leaves], tuple[Any, Any]]
+
+
+def require_evaluator(evaluator: object) -> None:
+    if not callable(evaluator):
+        raise TypeError(f"the evaluator must be callable, not {type(evaluator).__name__}")
+
+
+def name_of(evaluator: Evaluator) -> str:
+    return printable(getattr(evaluator, "__qualname__", type(evaluator).__qualname__))
+
+
+class BatchedSearch:
+    """The settings of searches with an evaluator, parsed once for any number of them."""
+
+    def __init__(self, agent: str, settings: Mapping[str, Any]) -> None:
+        settings = dict(settings)
+        self.leaves = whole_number("leaves", settings.pop("leaves", 1), 1, 1024)
+        self.settings = settings_of(agent, settings, evaluator=True)
+
+    def run(
+        self,
+        evaluator: Evaluator,
+        game: Game,
+        views: list[_core.View],
+        seeds: list[int],
+        lines: bool = False,
+    ) -> list[_core.Result]:
+        batch = _core.Batch(game._native, self.settings, views, seeds, self.leaves)
+        while count := batch.gather():
+            # Fresh arrays, since an evaluator may keep what it is given.
+            arrays: dict[str, NDArray[Any]] = {
+                "features": np.empty((count, game.num_features), np.uint8),
+                "mask": np.empty((count, game.num_moves), np.bool_),
+                "player": np.empty(count, np.int32),
+            }
+            batch.encode(arrays)
+            answer = evaluator(Leaves(**arrays))
+            try:
+                batch.resolve(*_arrays_of(answer, count, game))
+            except ValueError as error:
+                raise ValueError(f"the evaluator {name_of(evaluator)} {error}") from None
+        return [batch.result(index, lines) for index in range(len(views))]
+
+
+def _arrays_of(answer: object, count: int, game: Game) -> list[NDArray[np.float32]]:
+    if not isinstance(answer, tuple | list) or len(answer) != 2:
+        raise ValueError(f"must return (logits, values), not {type(answer).__name__}")
+    shapes = {"logits": (count, game.num_moves), "values": (count, game.players)}
+    arrays = []
+    for (name, shape), given in zip(shapes.items(), answer, strict=True):
+        plain = given.detach().float().cpu() if hasattr(given, "detach") else given  # from PyTorch
+        try:
+            array = np.asarray(plain, dtype=np.float32)
+        except (TypeError, ValueError) as error:
+            raise ValueError(f"gave {name} that are not an array of numbers: {error}") from None
+        if array.shape != shape:
+            raise ValueError(f"gave {name} of shape {array.shape}, not {shape}")
+        arrays.append(array)
+    return arrays

@@ -1,0 +1,1 @@
+"""The command line, the page, the engine and the benchmark: they parse, call and print."""

@@ -1,0 +1,67 @@
+from typing import Annotated
+
+import typer
+
+from nomads import _core
+from nomads._apps.bench import jobs
+from nomads._apps.bench.suites import SUITES, run_suites
+from nomads._apps.cli import common
+from nomads._base.checks import hint, install_hint, quoted, threads_of
+from nomads._model.game import game_of
+
+_USUAL_SUITES = [suite for suite in SUITES if suite != "scale"]
+
+
+def _games(name: str | None, players: int | None) -> list[tuple[str, int]]:
+    wanted = game_of(name, players).name if name else None
+    games = [
+        (about["name"], count)
+        for about in _core.games()
+        for count in range(about["min_players"], about["max_players"] + 1)
+        if wanted in (None, about["name"]) and players in (None, count)
+    ]
+    if not games:
+        raise ValueError(f"no game is for {players} players")
+    return games
+
+
+def bench(
+    game: Annotated[str | None, typer.Argument(help="One game.", show_default="all")] = None,
+    players: Annotated[
+        int | None, typer.Option(help="One player count.", show_default="all")
+    ] = None,
+    suite: Annotated[
+        list[str] | None,
+        typer.Option(
+            help=f"Any of {', '.join(SUITES)}. May be repeated.", show_default="all but scale"
+        ),
+    ] = None,
+    threads: common.Threads = None,
+    quick: Annotated[
+        bool, typer.Option("--quick", help="A small size, to see that it runs.")
+    ] = False,
+    plot: common.PlotFile = None,
+    as_json: common.AsJson = False,
+) -> None:
+    """Measure throughput, beside OpenSpiel if it is installed."""
+    suites = list(dict.fromkeys(name.strip().lower() for name in suite or _USUAL_SUITES))
+    for name in suites:
+        if name not in SUITES:
+            raise ValueError(f"there is no suite {quoted(name)}{hint(name, SUITES)}")
+    common.require_plot_file(plot)
+    games, progress = _games(game, players), common.console(stderr=True)
+    if not jobs.has_peer():
+        progress.print(f"No peer is timed: {install_hint('open_spiel', 'openspiel')}")
+    with progress.status("starting") as status:
+        size, runs = (2000, 1) if quick else (100_000, 5)
+        report = run_suites(
+            suites, games, size=size, runs=runs, threads=threads_of(threads), on_case=status.update
+        )
+    if as_json:
+        common.print_json(report.to_dict())
+    else:
+        console = common.console()
+        console.print(report.heading(), soft_wrap=True)
+        for table in report.tables():
+            console.print("", table)
+    common.save_plot(report.plot, plot)

@@ -1,0 +1,90 @@
+import time
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from nomads._advice.adviser import Adviser, Choice
+from nomads._agents.result import SearchResult
+from nomads._apps.cli.advice import (
+    MOVES_SHOWN,
+    AgentSpec,
+    Example,
+    File,
+    Seconds,
+    Simulations,
+    advice_lines,
+    say,
+    session_from,
+    tell,
+    think,
+)
+from nomads._apps.cli.common import INTERRUPTED, AsJson, Seed, Threads, print_json, require_writable
+from nomads._base.checks import counted
+from nomads._base.files import typed_path
+from nomads._base.saving import write_atomically
+from nomads._games.pictures import heading, status, svg
+from nomads._model.state import movers_view
+
+_SECONDS_FOR_START_AND_SEARCH = 1.6  # which leaves time to print and exit within two
+
+
+def best(
+    file: File = None,
+    example: Example = None,
+    simulations: Simulations = None,
+    seconds: Seconds = None,
+    threads: Threads = None,
+    seed: Seed = None,
+    agent: AgentSpec = None,
+    top: Annotated[int, typer.Option(min=1, help="How many moves to list.")] = MOVES_SHOWN,
+    picture: Annotated[
+        Path | None,
+        typer.Option("--svg", metavar="FILE", help="Also draw the board, with the advice on it."),
+    ] = None,
+    as_json: AsJson = False,
+) -> None:
+    """Find the best move in a record or a position. It searches for a second unless told."""
+    require_writable(picture)
+    view = movers_view(session_from(file, example).position)
+    adviser = Adviser(
+        view.game,
+        agent,
+        simulations=simulations,
+        seconds=seconds,
+        threads=threads,
+        seed=seed,
+        usual_budget={"seconds": _usual_seconds(time.thread_time())},
+    )
+    tell(adviser.note)
+    advice, interrupted = think(adviser, view)
+    if as_json:
+        print_json(advice.to_dict())
+    else:
+        scores = ", ".join(f"seat {seat} has {points}" for seat, points in enumerate(view.scores))
+        say(f"{heading(view)}. Points: {scores}.", f"{status(view)}.", "")
+        say(*advice_lines(advice, top))
+    if isinstance(advice, SearchResult):
+        if not as_json:
+            say("", _effort(advice, adviser))
+        if advice.stats.memory_limit_reached:
+            tell("the tree reached its memory limit, which the agent's memory= raises, in MB")
+    if picture is not None:
+        drawing = svg(view, None if isinstance(advice, Choice) else advice._advised())
+        write_atomically(typed_path(picture), drawing.encode())
+    if interrupted:
+        tell("the search was interrupted, and this is what it had found")
+        raise typer.Exit(INTERRUPTED)
+
+
+def _usual_seconds(start_up: float) -> float:
+    """A second, or less after a slow start, as when Python has no cache of its bytecode."""
+    return round(min(1, max(0.25, _SECONDS_FOR_START_AND_SEARCH - start_up)), 2)
+
+
+def _effort(result: SearchResult, adviser: Adviser) -> str:
+    return (
+        f"{result.simulations:,} simulations by {result.spec.partition(':')[0]} "
+        f"in {result.stats.seconds:.1f} s, on {counted(adviser.settings['threads'], 'thread')} "
+        f"({result.stats.instruction_set})."
+    )

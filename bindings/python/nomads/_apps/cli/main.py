@@ -1,0 +1,77 @@
+"""The `nomads` command. Each subcommand parses its arguments, calls the library and prints."""
+
+import importlib
+import os
+import sys
+import warnings
+from typing import Annotated
+
+import typer
+
+from nomads._apps.cli.common import INTERRUPTED
+from nomads._base.checks import printable
+from nomads._base.version import NOMADS_VERSION
+
+# Each is a function of the same name, in a module of the same name.
+COMMANDS = [
+    "best",
+    "show",
+    "review",
+    "play",
+    "serve",
+    "engine",
+    "match",
+    "tournament",
+    "train",
+    "selfplay",
+    "bench",
+    "info",
+]
+
+BAD_INPUT = 2
+
+
+def _show_version(asked: bool) -> None:
+    if asked:
+        print(f"nomads {NOMADS_VERSION}")
+        raise typer.Exit
+
+
+def _options(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_show_version, help="Print the version.")
+    ] = False,
+) -> None:
+    """Monte Carlo tree search for the board games Assyria and Origin."""
+
+
+def _application(arguments: list[str]) -> typer.Typer:
+    app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False)
+    app.callback()(_options)
+    # Importing only the command that was asked for keeps start-up short.
+    for name in arguments[:1] if arguments and arguments[0] in COMMANDS else COMMANDS:
+        app.command()(getattr(importlib.import_module(f"nomads._apps.cli.{name}"), name))
+    return app
+
+
+def _complain(kind: str, message: object) -> None:
+    lines = "\n".join(map(printable, str(message).split("\n")))
+    print(f"{kind}: {lines}", file=sys.stderr)
+
+
+def main() -> None:
+    warnings.showwarning = lambda message, *_, **__: _complain("warning", message)
+    try:
+        _application(sys.argv[1:])(prog_name="nomads")
+    except KeyboardInterrupt:
+        sys.exit(INTERRUPTED)
+    except BrokenPipeError:
+        # Or else Python complains when it flushes at exit.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        sys.exit(1)
+    except MemoryError:
+        _complain("error", "out of memory: give the agent a lower memory=, in MB")
+        sys.exit(BAD_INPUT)
+    except (ValueError, OSError, ModuleNotFoundError) as error:
+        _complain("error", error)
+        sys.exit(BAD_INPUT)

@@ -1,0 +1,139 @@
+import contextlib
+import os
+import sys
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from nomads import _core
+from nomads._advice.adviser import Adviser
+from nomads._apps.cli.advice import (
+    Example,
+    Simulations,
+    names_a_game,
+    require_file,
+    session_from,
+    tell,
+)
+from nomads._apps.cli.common import GameOptions, Players, Seed, Threads, game_from
+from nomads._apps.cli.terminal import Terminal
+from nomads._apps.host import Host, Opponent
+from nomads._base.checks import seed_of, whole_number
+from nomads._formats.load import STANDARD_INPUT
+from nomads._formats.session import Session
+from nomads._model.state import View
+
+_SECONDS_FOR_AN_OPPONENT = 0.25  # for each move, and a turn may have a dozen
+
+
+def play(
+    source: Annotated[
+        str | None,
+        typer.Argument(
+            metavar="GAME|FILE",
+            help="A game to start, or a record or a position to go on from.",
+            show_default=False,
+        ),
+    ] = None,
+    example: Example = None,
+    agents: Annotated[
+        list[str] | None,
+        typer.Option(
+            "--agent",
+            metavar="SPEC",
+            help="An opponent. May be repeated, and the last one fills the remaining seats.",
+            show_default="net, or else mcts",
+        ),
+    ] = None,
+    follow: Annotated[
+        bool, typer.Option("--follow", help="Follow a real game: you enter every move and card.")
+    ] = False,
+    seat: Annotated[
+        int | None, typer.Option(help="Your seat, from 0.", show_default="0, or the file's")
+    ] = None,
+    players: Players = None,
+    options: GameOptions = None,
+    save: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Save the game here after every move.")
+    ] = None,
+    simulations: Simulations = None,
+    seconds: Annotated[
+        float | None,
+        typer.Option(help="Seconds for each search.", show_default="0.25, and 1 for a hint"),
+    ] = None,
+    threads: Threads = None,
+    seed: Seed = None,
+) -> None:
+    """Play against agents in the terminal, or follow a real game, with hints and undo."""
+    session = _session_of(source, example, players, options)
+    game, deal_seed = session.game, seed_of(seed)
+    own_files = [Path(source)] if source and not names_a_game(source) else []
+    if seat is not None:
+        whole_number("--seat", seat, 0, game.players - 1)
+
+    def adviser(spec: str | None, number: int, usual_seconds: float) -> Adviser:
+        return Adviser(
+            game,
+            spec,
+            simulations=simulations,
+            seconds=seconds,
+            threads=threads,
+            seed=None if seed is None else _core.mix(deal_seed, number),
+            usual_budget={"seconds": usual_seconds},
+        )
+
+    opponents = {}
+    if follow:
+        if len(agents or []) > 1:
+            raise ValueError("with --follow there are no opponents: one --agent gives the hints")
+        if seat is None:
+            seat = (session.position.player or 0) if session.seat is None else session.seat
+        if game._facts.hidden:
+            session = session.seen_by(seat)
+    else:
+        session, seat = _with_every_card(session, seat, deal_seed)
+        others = [other for other in range(game.players) if other != seat]
+        if len(agents or []) > len(others):
+            raise ValueError("there are more agents than other seats: raise --players")
+        for number, other in enumerate(others):
+            spec = agents[min(number, len(agents) - 1)] if agents else None
+            opponents[other] = Opponent(adviser(spec, other, _SECONDS_FOR_AN_OPPONENT))
+
+    hints = adviser(agents[0] if follow and agents else None, game.players, 1)
+    tell(hints.note)
+    terminal = Terminal(Host(session, seat, opponents, deal_seed), hints, own_files)
+    if save is not None:
+        terminal.keep_saving(save)
+    if source == STANDARD_INPUT:
+        with contextlib.suppress(OSError):  # the game came down a pipe, but a person plays it
+            os.dup2(os.open("/dev/tty", os.O_RDONLY), sys.stdin.fileno())
+    terminal.run()
+
+
+def _session_of(
+    source: str | None, example: str | None, players: int | None, options: list[str] | None
+) -> Session:
+    if source is None and example is None:
+        raise ValueError("name a game or a file, as in: nomads play assyria")
+    if source is not None and example is None:
+        if names_a_game(source):
+            return Session(game_from(source, players, options).new_state())
+        require_file(source)
+    if players is not None or options:
+        raise ValueError("--players and --option go with a game's name: a file has its own")
+    return session_from(source, example)
+
+
+def _with_every_card(session: Session, seat: int | None, seed: int) -> tuple[Session, int]:
+    """Agents need real cards, and the person needs a seat."""
+    if not isinstance(session.position, View):
+        return session, (session.position.player or 0) if seat is None else seat
+    if not session.game._facts.hidden and isinstance(session.start, View):
+        whole = Session(session.start.sample(), session.moves)
+        return whole, session.position.seat if seat is None else seat
+    own = session.position.seat
+    if seat not in (None, own):
+        raise ValueError(f"the file holds only the cards of seat {own}, so that is your seat")
+    tell("the cards that you have not seen were dealt at random. For a real game, use --follow")
+    return Session(session.position.sample(seed)), own

@@ -1,0 +1,100 @@
+import shutil
+from collections.abc import Iterator
+from typing import Annotated
+
+import typer
+
+from nomads._advice.judge import DEFAULT_SIMULATIONS, Reviewer
+from nomads._advice.report import Review, Turn
+from nomads._apps.cli.advice import (
+    AgentSpec,
+    Example,
+    File,
+    progress_bar,
+    say,
+    session_from,
+    tell,
+    wrapped_moves,
+)
+from nomads._apps.cli.common import (
+    AsJson,
+    PlotFile,
+    Seed,
+    Threads,
+    print_json,
+    require_plot_file,
+    save_plot,
+)
+
+_BAR = 20
+_WORTH_A_WORD = (0.02, 2.0)  # of the win, or points
+
+
+def review(
+    file: File = None,
+    example: Example = None,
+    seat: Annotated[
+        int | None, typer.Option(help="The seat to judge, from 0.", show_default="the file's")
+    ] = None,
+    simulations: Annotated[
+        int | None,
+        typer.Option(help="Simulations for each decision.", show_default=str(DEFAULT_SIMULATIONS)),
+    ] = None,
+    seconds: Annotated[float | None, typer.Option(help="Seconds for each decision.")] = None,
+    threads: Threads = None,
+    seed: Seed = None,
+    agent: AgentSpec = None,
+    plot: PlotFile = None,
+    as_json: AsJson = False,
+) -> None:
+    """Show what each turn of a seat cost, judged from what it knew, with luck apart."""
+    require_plot_file(plot)
+    session = session_from(file, example)
+    if seat is None and session.seat is None:
+        raise ValueError(f"say whose turns to judge: --seat 0 to --seat {session.game.players - 1}")
+    reviewer = Reviewer(session, seat, agent, simulations, seconds, threads, seed)
+    tell(reviewer.adviser.note)
+    with progress_bar("Reviewing") as show:
+        found = reviewer.run(lambda share: show(share, ""))
+    if as_json:
+        print_json(found.to_dict())
+    else:
+        say(*_lines(found))
+    save_plot(found.plot, plot)
+
+
+def _lines(found: Review) -> Iterator[str]:
+    heading = f"Turn  {f'Chance of seat {found.seat} to win':{_BAR + 7}}  Cost  Points  Luck  "
+    yield f"{heading}Moves"
+    room = max(shutil.get_terminal_size((110, 24)).columns - len(heading) - 1, 28)
+    for number, turn in enumerate(found.turns, 1):
+        cost, luck = _figure(f"{turn.cost:.0%}"), _figure(f"{turn.luck:+.0%}")
+        points = _figure(f"{turn.cost_in_points:.1f}")
+        figures = f"{number:4}  {_chance(turn.value)}  {cost:>4}  {points:>6}  {luck:>4}"
+        for row, line in enumerate(_moves(turn, room)):
+            yield f"{'' if row else figures:{len(heading)}}{line}"
+    yield f"{'End' if found.is_over else 'Now':>4}  {_chance(found.final_value)}"
+    yield ""
+    lost = sum(turn.cost_in_points for turn in found.turns)
+    summary = f"The turns cost {found.cost:.0%} of a win in all, or {lost:.1f} points."
+    if found.cost > 0:
+        costliest = max(found.turns, key=lambda turn: turn.cost)
+        summary += f" Turn {found.turns.index(costliest) + 1} cost most."
+    yield summary
+    yield f"Luck came to {found.luck:+.0%}. The rest of each change is the other seats' play."
+    yield "These are estimates: a few per cent in one turn may be noise."
+
+
+def _chance(value: float) -> str:
+    return f"{value:4.0%} |{'#' * round(_BAR * value):{_BAR}}|"
+
+
+def _figure(text: str) -> str:
+    """Blank if it rounds to nothing, so that the eye finds the others."""
+    return text if text.strip("+-0.%") else ""
+
+
+def _moves(turn: Turn, room: int) -> Iterator[str]:
+    yield from wrapped_moves("", turn.moves, room)
+    if turn.cost >= _WORTH_A_WORD[0] or turn.cost_in_points >= _WORTH_A_WORD[1]:
+        yield from wrapped_moves("better: ", turn.best, room)

@@ -1,0 +1,43 @@
+import sys
+import threading
+import webbrowser
+from typing import Annotated
+
+import typer
+
+from nomads._agents.agent import agent
+from nomads._apps.cli.common import Seed
+from nomads._apps.serve import server
+from nomads._base.checks import real_number, seed_of, whole_number
+from nomads._formats.load import read_session
+
+
+def serve(
+    file: Annotated[
+        str | None, typer.Argument(metavar="[FILE]", help="A record or a position to follow.")
+    ] = None,
+    port: Annotated[int, typer.Option(help="The port on 127.0.0.1, or 0 for any.")] = 8642,
+    agents: Annotated[
+        list[str] | None,
+        typer.Option("--agent", metavar="SPEC", help="An opponent to offer. May be repeated."),
+    ] = None,
+    seconds: Annotated[float, typer.Option(help="How long the advice searches.")] = 5,
+    seed: Seed = None,
+    browser: Annotated[bool, typer.Option(help="Open the page, if run from a terminal.")] = True,
+) -> None:
+    """Play or follow a game on a local page, with live advice."""
+    whole_number("--port", port, 0, 65535)
+    real_number("--seconds", seconds, 0.01, 3600)
+    seed_of(seed)
+    for spec in agents or []:
+        agent(spec)  # a faulty one is refused now, and not in the middle of a game
+    session = None if file is None else read_session(file)
+    if session is not None:
+        session.game._components_path = None  # saved in full, since the page loads no paths
+
+    def announce(address: str) -> None:
+        print(f"The page is at {address} (Ctrl-C stops it)", flush=True)
+        if browser and sys.stdout.isatty():
+            threading.Thread(target=webbrowser.open, args=[address], daemon=True).start()
+
+    server.run(session, agents or [], seconds, seed, port, announce)

@@ -1,0 +1,1 @@
+"""The local page. It needs the optional extra `serve`."""

@@ -1,0 +1,162 @@
+"""The routes of the page."""
+
+import contextlib
+import json
+import threading
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import Any
+
+from fastapi import FastAPI, Request
+from fastapi.exceptions import RequestValidationError
+from fastapi.responses import JSONResponse, PlainTextResponse, StreamingResponse
+from fastapi.staticfiles import StaticFiles
+
+from nomads import _core
+from nomads._agents.agent import entrant_of, is_python_spec, settings_of
+from nomads._agents.search import analyse
+from nomads._apps.serve.guard import Guard, RefusalError
+from nomads._apps.serve.requests import AtRevision, Entry, Start, Upload
+from nomads._apps.serve.sitting import Sitting
+from nomads._base.checks import printable, quoted, seed_of
+from nomads._formats.session import Session
+from nomads._formats.weights import default_agent
+from nomads._games.kit import kit_of
+from nomads._games.pictures import svg
+from nomads._model.game import Game, game
+from nomads._model.state import State, View
+
+_OPPONENTS = {
+    "strongest": "{}:seconds=0.5",
+    "mcts": "mcts:simulations=1000",
+    "greedy": "greedy",
+    "random": "random",
+}
+_SECONDS_BETWEEN_UPDATES = 0.25
+_MOVES_ADVISED = 5
+
+
+class Host:
+    """The one game that the server holds. A route is answered by the method of its name."""
+
+    def __init__(
+        self, session: Session | None, agents: Sequence[str], seconds: float, seed: int | None
+    ) -> None:
+        self._agents, self._seconds, self._seed = list(agents), seconds, seed
+        self._sitting = None if session is None else Sitting(session, None, seed_of(seed))
+        # From a random start, so that a page left open cannot match a restarted server.
+        self._revision = seed_of(None)
+        self._lock = threading.RLock()
+
+    def choices(self) -> dict[str, Any]:
+        games = []
+        for about in _core.games():
+            made = game(about["name"])
+            extras = {"options": made.options, "hidden": made._facts.hidden}
+            games.append(about | extras | {"components": kit_of(made.name)._has_own_components})
+        return {"games": games, "agents": list(dict.fromkeys([*self._agents, *_OPPONENTS]))}
+
+    def state(self) -> dict[str, Any] | None:
+        with self._lock:
+            if self._sitting is None:
+                return None
+            return self._sitting.describe() | {"revision": self._revision}
+
+    def file(self) -> PlainTextResponse:
+        with self._lock:
+            session = self._sitting_at(self._revision).session
+            saved_as = f'attachment; filename="{session.game.name}.txt"'
+            return PlainTextResponse(session.text(), headers={"Content-Disposition": saved_as})
+
+    def check(self, upload: Upload) -> dict[str, Any]:
+        session = upload.session()
+        return {"game": session.game.name, "players": session.game.players, "seat": session.seat}
+
+    def start(self, request: Start) -> dict[str, Any] | None:
+        session, specs = request.session(), None
+        if request.seats is not None:
+            specs = [None if n is None else self._spec(n, session.game) for n in request.seats]
+        with self._lock:
+            self._sitting = Sitting(session, specs, seed_of(self._seed))
+            self._revision += 1
+            return self.state()
+
+    def move(self, request: Entry) -> dict[str, Any] | None:
+        with self._changing(request) as sitting:
+            sitting.enter(request.move)
+        return self.state()
+
+    def step(self, request: AtRevision) -> dict[str, Any] | None:
+        with self._changing(request) as sitting:
+            sitting.let_agent_move()
+        return self.state()
+
+    def undo(self, request: AtRevision) -> dict[str, Any] | None:
+        with self._changing(request) as sitting:
+            sitting.undo()
+        return self.state()
+
+    def advice(self, request: AtRevision) -> StreamingResponse:
+        with self._lock:
+            sitting = self._sitting_at(request.revision)
+            if not sitting.can_advise():
+                raise ValueError("advice is for a person's move, with that seat's cards known")
+            updates = self._updates(sitting.shown(), request.revision)
+        return StreamingResponse(updates, media_type="application/x-ndjson")
+
+    def end_advice(self) -> None:
+        self._revision += 1
+
+    def _updates(self, position: State | View, revision: int) -> Iterator[str]:
+        spec, budget = default_agent(position.game)[0], {"seconds": self._seconds}
+        for result in analyse(position, spec, self._seed, budget, _SECONDS_BETWEEN_UPDATES):
+            if revision != self._revision:
+                return
+            found = result.to_dict()
+            picture = svg(position, result._advised())
+            shown = {"moves": found["moves"][:_MOVES_ADVISED], "picture": picture}
+            yield json.dumps(found | shown) + "\n"
+
+    def _spec(self, name: str, played: Game) -> str:
+        if name in self._agents:
+            if not is_python_spec(name):
+                entrant_of(settings_of(name, {}), played)  # its weights may be another game's
+            return name
+        if name not in _OPPONENTS:
+            raise ValueError(f"the agent {quoted(name)} is not offered: add it with --agent")
+        return _OPPONENTS[name].format(default_agent(played)[0])
+
+    def _sitting_at(self, revision: int) -> Sitting:
+        if self._sitting is None:
+            raise RefusalError(409, "no game has been started")
+        if revision != self._revision:
+            raise RefusalError(409, "the game has moved on since this page showed it")
+        return self._sitting
+
+    @contextlib.contextmanager
+    def _changing(self, request: AtRevision) -> Iterator[Sitting]:
+        with self._lock:
+            yield self._sitting_at(request.revision)
+            self._revision += 1
+
+
+def _error(_: Request, error: Exception) -> JSONResponse:
+    if isinstance(error, RefusalError):
+        return error.response
+    message = str(error)
+    if isinstance(error, RequestValidationError):
+        first = error.errors()[0]
+        message = f"{'.'.join(map(str, first['loc']))[:200]}: {first['msg']}"
+    return JSONResponse({"error": printable(message)}, 400)
+
+
+def application(host: Host) -> Guard:
+    app = FastAPI(openapi_url=None)  # its documentation pages would load scripts from the network
+    for read in (host.choices, host.state, host.file):
+        app.get(f"/api/{read.__name__}", response_model=None)(read)
+    for act in (host.check, host.start, host.move, host.step, host.undo, host.advice):
+        app.post(f"/api/{act.__name__}", response_model=None)(act)
+    app.mount("/", StaticFiles(directory=Path(__file__).with_name("static"), html=True))
+    for kind in (RefusalError, RequestValidationError, ValueError):
+        app.add_exception_handler(kind, _error)
+    return Guard(app)

@@ -1,0 +1,1 @@
+"""Errors, checks of arguments, files and jobs: what knows nothing of games."""

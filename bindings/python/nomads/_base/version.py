@@ -1,0 +1,1 @@
+NOMADS_VERSION = "0.1.0"

@@ -1,0 +1,1 @@
+"""Comparing agents: matches, the sequential test and tournaments."""

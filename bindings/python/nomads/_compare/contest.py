@@ -1,0 +1,128 @@
+"""What a match, a sequential test and a tournament share: playing, saving and going on."""
+
+from __future__ import annotations
+
+import contextlib
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterator
+from typing import Any, Generic, TypeVar
+
+from nomads._base.checks import seed_of, threads_of
+from nomads._base.files import PathLike
+from nomads._base.jobs import check_backend
+from nomads._base.saving import locked_folder
+from nomads._compare import folder
+from nomads._compare.archives import ReplayedMoves, StoredMoves
+from nomads._compare.contestants import Contestant
+from nomads._compare.guests import AgentError
+from nomads._compare.jobs import Job, Keep, play_on_ray
+from nomads._compare.progress import live_display
+from nomads._compare.report import Report, stamp
+from nomads._compare.results import Archive, Batch, Ledger
+from nomads._compare.schedule import Schedule
+from nomads._model.game import Game
+
+_Report = TypeVar("_Report", bound=Report)
+
+
+class _Decided(Exception):
+    """Stops the referee."""
+
+
+class Contest(ABC, Generic[_Report]):
+    kind: str
+    seed: int
+    ledger: Ledger
+
+    def __init__(self, game: Game, contestants: list[Contestant], schedule: Schedule) -> None:
+        self.game = game
+        self.contestants = contestants
+        self.entries = [contestant.entry for contestant in contestants]
+        self.schedule = schedule
+        self.expected_games: int | None = schedule.games
+
+    @abstractmethod
+    def report(self) -> _Report:
+        """Of the games so far."""
+
+    def settings(self) -> dict[str, Any]:
+        """All that a folder's games and results depend on, but the seed."""
+        agents = [{"spec": entry.spec, "weights": entry.weights} for entry in self.entries]
+        games = self.schedule.games_per_table
+        return stamp(self.kind, folder.VERSION, self.game) | {"agents": agents, "games": games}
+
+    def decided(self) -> bool:
+        """Whether the rest of the schedule can be left unplayed."""
+        return False
+
+    def run(
+        self,
+        seed: int | None,
+        threads: int | None,
+        out: PathLike | None,
+        progress: bool,
+        backend: str,
+        address: str | None,
+    ) -> _Report:
+        check_backend(backend, address)
+        self.seed = seed_of(seed)
+        own_threads = max(contestant.threads for contestant in self.contestants)
+        if threads is not None:
+            workers = threads_of(threads)
+        else:
+            workers = 1 if backend == "ray" else max(1, threads_of(None) // own_threads)
+
+        with contextlib.ExitStack() as stack:
+            self.ledger = Ledger(self.schedule, self._archive(out is None and backend == "local"))
+            sinks: list[Keep] = [self.ledger.add]
+            if out is not None:
+                path = stack.enter_context(locked_folder(out))
+                given = None if seed is None else self.seed
+                self.seed = folder.claim(path, self.game, self.settings(), given)
+                journal = stack.enter_context(folder.open_journal(path, self.game, self.ledger))
+                sinks.insert(0, journal.append)
+            if progress:
+                show = stack.enter_context(self._display())
+                sinks.append(lambda _: show())
+
+            def keep(batch: Batch) -> None:
+                for sink in sinks:
+                    sink(batch)
+                if self.decided():
+                    raise _Decided
+
+            try:
+                if backend == "ray":
+                    play_on_ray(self._jobs(workers), keep, address, workers * own_threads)
+                else:
+                    for job in self._jobs(workers):
+                        job.play(keep)
+            except _Decided:
+                pass
+            except AgentError as error:
+                # Another worker count might have stopped before this game, so it does not count.
+                if not self.decided():
+                    error.report = self.report() if self.ledger.count else None
+                    raise
+            report = self.report()
+            if out is not None:
+                folder.write_json(path / folder.REPORT, report.to_dict())
+            return report
+
+    def _archive(self, all_played_here: bool) -> Archive:
+        if all_played_here and all(entry.spec in ("random", "greedy") for entry in self.entries):
+            return ReplayedMoves(self.game, self.contestants, self.schedule, self.seed)
+        return StoredMoves(self.schedule.end)
+
+    def _jobs(self, workers: int) -> Iterator[Job]:
+        for agents, numbers in self.schedule.batches(workers):
+            if self.decided():
+                return
+            if len(missing := numbers[~self.ledger.played[numbers]]):
+                lineup = [self.contestants[agent] for agent in agents]
+                yield Job(self.game, lineup, self.seed, missing, workers)
+
+    def _display(self) -> contextlib.AbstractContextManager[Callable[[], None]]:
+        return live_display(
+            self.expected_games, lambda: self.ledger.count, lambda: self.report()._headline()
+        )

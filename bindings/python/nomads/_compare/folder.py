@@ -1,0 +1,203 @@
+"""The folder of a match or a tournament: its settings, and a line for each finished game."""
+
+from __future__ import annotations
+
+import contextlib
+import json
+import os
+import time
+from collections.abc import Iterator, Mapping
+from pathlib import Path
+from typing import Any, BinaryIO
+
+import numpy as np
+
+from nomads._agents.agent import respelled
+from nomads._base.checks import printable, quoted, real_number, seed_of, whole_number
+from nomads._base.files import MAX_TEXT_BYTES, parse_json, read_text
+from nomads._base.saving import write_atomically
+from nomads._compare.results import MOVE, PER_GAME, PER_SLOT, Batch, Ledger
+from nomads._compare.schedule import Schedule
+from nomads._model.game import Game
+
+VERSION = 1
+SETTINGS, GAMES, REPORT = "settings.json", "games.jsonl", "report.json"
+
+_LINES_A_BATCH = 1024
+_SYNC_SECONDS = 1.0
+_ADVICE = "Give the same settings to go on, or another folder"
+
+
+def write_json(path: Path, data: Mapping[str, Any]) -> None:
+    write_atomically(path, json.dumps(data, indent=2, allow_nan=False).encode() + b"\n")
+
+
+def claim(folder: Path, game: Game, settings: Mapping[str, Any], seed: int | None) -> int:
+    """Stores the settings, or checks them against the stored ones. Returns the seed to use."""
+    path = folder / SETTINGS
+    if not path.exists():
+        for name in (GAMES, REPORT):
+            if (folder / name).exists():
+                raise ValueError(f"{printable(folder)}: it holds {name}, but no {SETTINGS}")
+        seed = seed_of(seed)
+        write_json(path, {**settings, "seed": seed})
+        return seed
+    stored = parse_json(read_text(path), printable(path))
+    try:
+        _check_settings(stored, game, settings)
+        if seed is not None:
+            _require_same("seed", stored.get("seed"), seed)
+        return whole_number("seed", stored.get("seed"), 0, 2**64 - 1)
+    except ValueError as error:
+        raise ValueError(f"{printable(path)}: {error}. {_ADVICE}") from None
+
+
+def _check_settings(stored: Any, game: Game, settings: Mapping[str, Any]) -> None:
+    _require_same(
+        "format", stored.get("format") if isinstance(stored, dict) else None, settings["format"]
+    )
+    if stored.get("version") not in range(1, VERSION + 1):
+        found = json.dumps(stored.get("version"))[:80]
+        raise ValueError(f"it has version {found}, but this nomads knows only up to {VERSION}")
+    game._check_whole_stamp(stored)
+    for key, value in settings.items():
+        if key not in ("version", "features", "options"):  # older forms play the same games
+            _require_same(key, stored.get(key), value)
+
+
+def _require_same(name: str, stored: Any, given: Any) -> None:
+    """Names the innermost setting that differs."""
+    if isinstance(stored, list) and isinstance(given, list) and len(stored) == len(given):
+        for index, pair in enumerate(zip(stored, given, strict=True)):
+            _require_same(f"{name}[{index}]", *pair)
+    elif isinstance(stored, dict) and isinstance(given, dict):
+        for key in given:
+            _require_same(f"{name}.{key}", stored.get(key), given[key])
+    elif stored != given and not (name.endswith(".spec") and respelled(stored) == given):
+        was, now = (json.dumps(value)[:400] for value in (stored, given))
+        raise ValueError(f"it was made with other settings: {name} was {was}, and is now {now}")
+
+
+class Journal:
+    """The file of games. Whatever happens, every line but the last is whole."""
+
+    def __init__(self, file: BinaryIO, game: Game, schedule: Schedule) -> None:
+        self._file = file
+        self._game = game
+        self._schedule = schedule
+        self._ids: dict[str, int] = {}
+        self._synced = time.monotonic()
+        self._failed = False
+
+    def append(self, batch: Batch) -> None:
+        if self._failed:  # the last line may be cut short, and must stay the last
+            return
+        self._failed = True
+        try:
+            data = memoryview("".join(self._lines(batch)).encode())
+            while data:
+                data = data[self._file.write(data) :]
+            if time.monotonic() - self._synced > _SYNC_SECONDS:
+                os.fsync(self._file.fileno())
+                self._synced = time.monotonic()
+        except OSError as error:
+            advice = f"{error.strerror}. The games saved so far are kept, and a new run goes on"
+            raise OSError(error.errno, advice, os.fspath(self._file.name)) from None
+        self._failed = False
+
+    def _lines(self, batch: Batch) -> Iterator[str]:
+        numbers, players = batch["numbers"], self._game.players
+        agents = self._schedule.agents_of(numbers)
+        columns = {"game": numbers, "agents": agents, "seats": self._schedule.seats_of(numbers)}
+        columns |= {name: batch[name].reshape(-1, players) for name in PER_SLOT}
+        columns["seconds"] = columns["seconds"].astype(float).round(7)
+        ids, which = np.unique(batch["moves"], return_inverse=True)
+        texts = np.array([self._game._move(move).text for move in ids.tolist()], dtype=object)
+        games = np.split(texts[which], np.cumsum(batch["lengths"])[:-1])
+        rows = zip(*(column.tolist() for column in columns.values()), strict=True)
+        for row, digest, moves in zip(rows, batch["digests"].tolist(), games, strict=True):
+            line = dict(zip(columns, row, strict=True))
+            line |= {"digest": f"{digest:016x}", "moves": moves.tolist()}
+            yield json.dumps(line, separators=(",", ":")) + "\n"
+
+    def restore(self, ledger: Ledger) -> None:
+        """Reads the games into the ledger, and leaves the file ready for more."""
+        pending: dict[int, dict[str, Any]] = {}
+        for place, entry in self._entries():
+            try:
+                row = self._row(entry)
+            except KeyError as error:
+                raise self._damaged(place, f"the key {error} is missing") from None
+            except (TypeError, ValueError) as error:
+                raise self._damaged(place, error) from None
+            if not ledger.played[row["numbers"]]:
+                pending.setdefault(row["numbers"], row)
+            if len(pending) == _LINES_A_BATCH:
+                ledger.add(_batch_of(list(pending.values())))
+                pending.clear()
+        if pending:
+            ledger.add(_batch_of(list(pending.values())))
+
+    def _entries(self) -> Iterator[tuple[int, Any]]:
+        """Each line's number and JSON. A last line that was cut short is removed."""
+        size, ended = 0, True
+        # With this encoding a character is a byte, so lengths are offsets.
+        with Path(self._file.name).open(encoding="latin-1", newline="") as file:
+            for place, line in enumerate(iter(lambda: file.readline(MAX_TEXT_BYTES), ""), 1):
+                if text := line.encode("latin-1").decode("utf-8-sig", "replace").strip():
+                    try:
+                        entry = json.loads(text)
+                    except (ValueError, RecursionError):
+                        if file.read(MAX_TEXT_BYTES).strip():
+                            raise self._damaged(place, "this is not JSON in UTF-8") from None
+                        self._file.truncate(size)
+                        return
+                    yield place, entry
+                size, ended = size + len(line), line.endswith(("\n", "\r"))
+        if not ended:
+            self._file.write(b"\n")
+
+    def _row(self, entry: Any) -> dict[str, Any]:
+        if not isinstance(entry, dict) or not isinstance(entry["moves"], list):
+            raise ValueError("a game is an object with a list of moves")
+        number = whole_number("game", entry["game"], 0, self._schedule.end - 1)
+        if not self._schedule.includes(np.array(number)):
+            raise ValueError(f"game {number} is not in the schedule")
+        row = {"numbers": number, "moves": list(map(self._id, entry["moves"]))}
+        row["lengths"] = len(entry["moves"])
+        row["digests"] = whole_number("digest", int(entry["digest"], 16), 0, 2**64 - 1)
+        for name, kind in PER_SLOT.items():
+            if len(entry[name]) != self._game.players:
+                raise ValueError(f"{name} needs {self._game.players} values")
+            if np.issubdtype(kind, np.integer):
+                limits = np.iinfo(kind)
+                row[name] = [whole_number(name, x, limits.min, limits.max) for x in entry[name]]
+            else:
+                row[name] = [real_number(name, x, 0, 1e12) for x in entry[name]]
+        return row
+
+    def _id(self, text: Any) -> int:
+        if text not in self._ids:
+            if not isinstance(text, str):
+                raise ValueError(f"a move is text, not {quoted(text)}")
+            self._ids[text] = self._game.move(text).id
+        return self._ids[text]
+
+    def _damaged(self, place: int, problem: object) -> ValueError:
+        advice = "Delete the line, and its game is played again"
+        return ValueError(f"{printable(self._file.name)}:{place}: {printable(problem)}. {advice}")
+
+
+def _batch_of(rows: list[dict[str, Any]]) -> Batch:
+    kinds = PER_GAME | PER_SLOT
+    batch = {name: np.array([row[name] for row in rows], kinds[name]).ravel() for name in kinds}
+    return batch | {"moves": np.concatenate([np.array(row["moves"], MOVE) for row in rows])}
+
+
+@contextlib.contextmanager
+def open_journal(folder: Path, game: Game, ledger: Ledger) -> Iterator[Journal]:
+    with (folder / GAMES).open("ab", buffering=0) as file:
+        journal = Journal(file, game, ledger.schedule)
+        journal.restore(ledger)
+        yield journal
+        os.fsync(file.fileno())

@@ -1,0 +1,115 @@
+"""Playing the games of a schedule, on this machine's threads or on a cluster."""
+
+from __future__ import annotations
+
+import contextlib
+import time
+import traceback
+import weakref
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from nomads import _core
+from nomads._base.checks import quoted
+from nomads._base.jobs import run_jobs
+from nomads._compare.contestants import Contestant
+from nomads._compare.guests import AgentError, Fault, guest
+from nomads._compare.results import Batch
+from nomads._compare.schedule import Numbers
+from nomads._model.game import Game
+from nomads._model.record import Record
+
+Keep = Callable[[Batch], None]
+
+_JOB_SECONDS = 1.0  # on a cluster: long beside Ray's own costs, and little to lose
+
+
+@dataclass(frozen=True, eq=False)
+class Job:
+    """Some games of one line-up."""
+
+    game: Game
+    lineup: list[Contestant]
+    seed: int
+    numbers: Numbers
+    workers: int
+
+    def play(self, keep: Keep) -> None:
+        """Hands games to `keep` as they finish, also if an agent fails or Ctrl-C is pressed."""
+        finished = 0
+
+        def hand_over() -> None:
+            nonlocal finished
+            batch = weak_referee.take_finished()
+            if len(batch["numbers"]):
+                finished += len(batch["numbers"])
+                keep(batch)
+
+        workers = min(self.workers, len(self.numbers))
+        referee = _core.Match(self.game._native, self._players(hand_over), self.seed, workers)
+        weak_referee = weakref.proxy(referee)  # Python cannot collect a cycle through native code
+        try:
+            referee.play(self.numbers, hand_over)
+        except Fault as fault:
+            hand_over()
+            number = int(self.numbers[finished])  # with a guest, games are played in order
+            raise self._error(fault, number, referee.unfinished_moves()) from fault.__cause__
+        finally:
+            hand_over()
+
+    def _players(self, before_game: Callable[[], None]) -> list[_core.Entrant | _core.Guest]:
+        players = [
+            contestant.player(self.game, self.lineup[:slot].count(contestant))
+            for slot, contestant in enumerate(self.lineup)
+        ]
+        return [
+            each if isinstance(each, _core.Entrant) else guest(each, slot, self.game, before_game)
+            for slot, each in enumerate(players)
+        ]
+
+    def _error(self, fault: Fault, number: int, moves: list[int]) -> AgentError:
+        name = quoted(self.lineup[fault.slot].entry.name)
+        seat = (fault.slot + number) % self.game.players
+        problem = f"agent {name}, in seat {seat} of game {number}: {fault.what}"
+        record = Record(self.game, tuple(map(self.game._move, moves)))
+        error = AgentError(f"{problem}\nThe game so far:\n{record}")
+        error._problem, error.record = problem, record
+        return error
+
+    def __call__(self) -> tuple[list[Batch], float, AgentError | None]:
+        """On a worker: the games, the seconds that they took, and what cut them short."""
+        batches: list[Batch] = []
+        began, failure = time.perf_counter(), None
+        try:
+            self.play(batches.append)
+        except AgentError as error:
+            failure = error
+            if error.__cause__ is not None:  # a pickle keeps notes, but no cause
+                error.add_note("".join(traceback.format_exception(error.__cause__)))
+        return batches, time.perf_counter() - began, failure
+
+
+def play_on_ray(jobs: Iterable[Job], keep: Keep, address: str | None, cpus: int) -> None:
+    """Cuts the jobs into pieces of about a second, going by how long earlier pieces took."""
+    sizes: dict[tuple[Contestant, ...], int] = {}
+    lineups: dict[int, tuple[Contestant, ...]] = {}  # of the pieces under way, by first game
+
+    def pieces() -> Iterator[Job]:
+        for job in jobs:
+            lineup, numbers = tuple(job.lineup), job.numbers
+            while len(numbers):
+                piece, numbers = np.split(numbers, [sizes.get(lineup, job.workers)])
+                lineups[int(piece[0])] = lineup
+                yield replace(job, numbers=piece)
+
+    with contextlib.closing(run_jobs(pieces(), "ray", address, cpus)) as outcomes:
+        for batches, seconds, failure in outcomes:
+            for batch in batches:
+                keep(batch)
+            if failure is not None:
+                raise failure
+            played = np.concatenate([batch["numbers"] for batch in batches])
+            growth = min(_JOB_SECONDS / seconds, 8)
+            sizes[lineups.pop(int(played.min()))] = int(np.ceil(len(played) * growth))

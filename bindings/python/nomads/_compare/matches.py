@@ -1,0 +1,118 @@
+"""One line-up of agents, played in every rotation of the seats."""
+
+from __future__ import annotations
+
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from nomads._base.checks import whole_number
+from nomads._base.files import PathLike
+from nomads._compare import text
+from nomads._compare.contest import Contest
+from nomads._compare.contestants import Agents, Contestant, enter, listed
+from nomads._compare.report import Report
+from nomads._compare.schedule import MAX_GAMES, Schedule
+from nomads._compare.statistics import Interval, elo_of_share, share_interval
+from nomads._model.game import Game, game_of
+
+DEFAULT_DEALS = 100
+
+
+class MatchReport(Report):
+    """The result of a match. Its own figures are the first agent's; `agents` has everyone's."""
+
+    _kind = "match"
+
+    @cached_property
+    def _shares(self) -> NDArray[np.float64]:
+        own = self._results.schedule.lineups[0] == 0  # every slot, if it is the only agent
+        return np.asarray(self._results.shares[:, own].mean(axis=1))
+
+    @property
+    def win_share(self) -> float:
+        """Ties are split. Between equals it is 1 / players."""
+        return float(self._shares.mean())
+
+    @cached_property
+    def interval(self) -> Interval:
+        """The 95% interval of the win share, over deals."""
+        return share_interval(self._shares, self._results.deals, self.game.players)
+
+    @property
+    def lead(self) -> float:
+        """The mean of its score less the best other score."""
+        return self.agents[0].lead
+
+    @property
+    def elo(self) -> float:
+        """The rating that gives this win share, with one tied game added to keep it finite."""
+        players = self.game.players
+        return elo_of_share((self.win_share * self.games + 1 / players) / (self.games + 1), players)
+
+    @property
+    def elo_interval(self) -> Interval:
+        """One end is infinite after a clean sweep."""
+        low, high = (elo_of_share(share, self.game.players) for share in self.interval)
+        return low, high
+
+    def _figures(self) -> dict[str, Any]:
+        names = ["win_share", "interval", "lead", "elo", "elo_interval"]
+        return {name: getattr(self, name) for name in names}
+
+    def _headline(self) -> str:
+        return f"win share {self.win_share:.1%} ({text.span(self.interval, '.1%')})"
+
+    def _sections(self) -> list[str]:
+        rating = (
+            f"{self._entries[0]._label}: {self.elo:+z.0f} Elo "
+            f"(95% interval: {text.span(self.elo_interval, '+z.0f')})"
+        )
+        return [self._standings_table(range(len(self.agents))), self._seats_table(), rating]
+
+
+def lineup_of(game: Game, agents: Agents, games: int) -> tuple[list[Contestant], Schedule]:
+    given = listed(agents)
+    if not 1 <= len(given) <= game.players:
+        raise ValueError(
+            f"a match of {game.players} players takes 1 to {game.players} agents, "
+            f"not {len(given)}: a tournament takes more"
+        )
+    lineup = np.minimum(np.arange(game.players), len(given) - 1)
+    schedule = Schedule(lineup[None], 1, whole_number("games", games, 1, MAX_GAMES))
+    return enter(given, game), schedule
+
+
+class _Match(Contest[MatchReport]):
+    kind = "match"
+
+    def report(self) -> MatchReport:
+        return MatchReport(self.game, self.seed, self.entries, self.ledger.results())
+
+
+def match(
+    game: Game | str,
+    agents: Agents,
+    games: int | None = None,
+    *,
+    players: int | None = None,
+    seed: int | None = None,
+    threads: int | None = None,
+    out: PathLike | None = None,
+    progress: bool = False,
+    backend: str = "local",
+    address: str | None = None,
+) -> MatchReport:
+    """Plays `games` games, or 100 deals, with each deal in every rotation of the seats.
+
+    An agent is a spec or an object with `choose(view)`, and the last one fills the remaining seats.
+    `threads` games run at once: by default, the cores divided by the agents' own threads. With
+    `out`, each game is saved in that folder as it ends, and the same call goes on after a kill.
+    `backend="ray"` plays the same games on the cluster at `address`.
+    """
+    game = game_of(game, players)
+    games = DEFAULT_DEALS * game.players if games is None else games
+    contest = _Match(game, *lineup_of(game, agents, games))
+    return contest.run(seed, threads, out, progress, backend, address)

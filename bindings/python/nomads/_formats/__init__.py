@@ -1,0 +1,1 @@
+"""Records, positions and tensors as files."""

@@ -1,0 +1,89 @@
+"""Writing a position as commented TOML."""
+
+import json
+import re
+from collections.abc import Collection, Iterator
+from typing import Any
+
+from nomads._games.kit import GameKit, kit_of
+from nomads._model.record import header_of
+from nomads._model.state import State, View
+
+VERSION = 1
+
+_TOP = """\
+A position in {game}. Change it to match your table, then:
+  nomads show FILE    to check it
+  nomads best FILE    for advice
+Seats count from 0. Empty lists may be left out."""
+_END = "Moves made since may follow here, one a line, as in a record."
+_NOTES = {"seat": "who sees the table", "player": "the seat to move"}
+
+
+def position_text(position: State | View, left_out: Collection[str] = ()) -> str:
+    """A file that loads as this position. The keys `left_out` are written as comments."""
+    table, kit = position.table(), kit_of(position.game.name)
+    notes = {**_NOTES, **kit.notes}
+    header = header_of(position.game, table.pop("seat", None), VERSION)
+    sections = {key: value for key, value in table.items() if _is_section(value)}
+    entries = {key: value for key, value in table.items() if key not in sections}
+
+    lines = [*_comment(_TOP.format(game=position.game._title)), *_comment(notes.get("top", ""))]
+    for group in (header, entries):
+        lines.append("")
+        for key, value in group.items():
+            if value is not None or key in notes:
+                lines += _entry(key, value, notes.get(key), key in left_out, key in kit._rows)
+    for key, value in sections.items():
+        if key not in left_out:
+            lines += _section(key, value, kit)
+    lines += ["", *_comment(_END)]
+    return "".join(f"{line}\n" for line in lines)
+
+
+def _is_section(value: Any) -> bool:
+    return isinstance(value[0] if value and isinstance(value, list) else value, dict)
+
+
+def _comment(note: str) -> Iterator[str]:
+    return (f"# {line}".rstrip() for line in note.splitlines())
+
+
+def _entry(
+    key: str, value: Any, note: str | None, left_out: bool = False, in_rows: bool = False
+) -> Iterator[str]:
+    line = f"{_key(key)} = {'' if value is None else _value(value)}"
+    if in_rows and value:
+        line = "\n".join([f"{key} = [", *(f"  {_value(row)}," for row in value), "]"])
+    if left_out or value is None:
+        line = f"# {line}"
+    if note is None:
+        yield line
+    elif "\n" not in line + note and max(len(line), 28) + len(note) < 96:
+        yield f"{line:28}  # {note}"
+    else:
+        yield from (*_comment(note), line)
+
+
+def _section(key: str, value: Any, kit: GameKit) -> Iterator[str]:
+    for index, part in enumerate(value if isinstance(value, list) else [value]):
+        yield ""
+        if index == 0:
+            yield from _comment(kit.notes.get(key, ""))
+        yield f"[[{key}]]  # seat {index}" if isinstance(value, list) else f"[{key}]"
+        for name, item in part.items():
+            note = kit.notes.get(f"{key}.{name}") if index == 0 else None
+            yield from _entry(name, kit._brief(item), note)
+
+
+def _key(key: str) -> str:
+    return key if re.fullmatch(r"[\w-]+", key, re.ASCII) else _value(key)
+
+
+def _value(value: Any) -> str:
+    if isinstance(value, list):
+        return f"[{', '.join(map(_value, value))}]"
+    if isinstance(value, dict):
+        pairs = [f"{_key(key)} = {_value(item)}" for key, item in value.items() if item is not None]
+        return f"{{ {', '.join(pairs)} }}" if pairs else "{}"
+    return json.dumps(value, ensure_ascii=False)

@@ -1,0 +1,1 @@
+"""What the pictures and the text boards of all games are made with."""

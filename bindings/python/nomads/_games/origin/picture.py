@@ -1,0 +1,109 @@
+"""The picture of Origin: the map, the common stock below it, and then the tribes."""
+
+from nomads._base.checks import counted
+from nomads._games.drawing.canvas import FAINT, INK, RULE, WHITE, Canvas, Point, shortened
+from nomads._games.drawing.pieces import MARGIN, TOP, Chip, caption, flow, seat_bar, seat_columns
+from nomads._games.origin import cards, regions
+from nomads._games.origin.regions import COLOURS
+from nomads._games.origin.words import whose_turn
+from nomads._model.state import State, Table, View
+
+_WIDTH = regions.WIDTH + 2 * MARGIN
+
+
+def draw(canvas: Canvas, position: State | View) -> Point:
+    box, table = position.game.components, position.table()
+    regions.draw(canvas, box, table)
+    y: float = TOP + regions.HEIGHT + 18
+    regions.legend(canvas, y)
+    note = shortened(cards.provenance(box), 11.5, 600)
+    canvas.text(_WIDTH - MARGIN, y, note, 11.5, "end", fill=FAINT)
+
+    y += 30
+    _reserve(canvas, MARGIN, y, table)
+    _decks(canvas, 1040, y, box, table)
+    y = max(_display(canvas, 440, y, table), y + 108)
+
+    lefts, panel = seat_columns(position.game.players, _WIDTH)
+    ends = [_tribe(canvas, (x, y), panel, box, table, seat) for seat, x in enumerate(lefts)]
+    return _WIDTH, max(ends)
+
+
+def _reserve(canvas: Canvas, x: float, y: float, table: Table) -> None:
+    caption(canvas, x, y, "Reserve", "pawns to evolve")
+    for number, (name, copies) in enumerate(cards.reserve(table).items()):
+        at = (x + 19 + 43 * (number % 9), y + 28 + 28 * (number // 9))
+        with canvas.group(at):
+            canvas.box(37, 23, "none", stroke=RULE, stroke_dasharray="2 3")
+        for copy in reversed(range(copies)):
+            chip = regions.pawn_chip(name, None if copy else f"pawn {name}")
+            chip.draw(canvas, (at[0] + 3 * copy, at[1] - 3 * copy), 37)
+
+
+def _display(canvas: Canvas, x: float, y: float, table: Table) -> float:
+    caption(canvas, x, y, "Display", "tiles, by level and design")
+    y += 30
+    for areas in (("yellow", "orange"), ("purple", "brown")):
+        ends = []
+        for left, room, area in zip((x, x + 230), (175, 310), areas, strict=True):
+            canvas.text(left, y, area, 12)
+            chips = [
+                Chip(shortened(tile, 12, 80), COLOURS[area], f"tile {area} {tile}")
+                for tile in table["display"][area]
+            ]
+            ends.append(flow(canvas, (left + 48, y), room, chips))
+        y = max(ends)
+    played = ", ".join(table.get("played", []))
+    if played:
+        in_force = f" ({table['in_force']})" if "in_force" in table else ""
+        canvas.text(x, y - 5, f"Cards played this turn: {played}{in_force}", 11.5, fill=FAINT)
+    return y + 10
+
+
+def _decks(canvas: Canvas, x: float, y: float, box: Table, table: Table) -> None:
+    caption(canvas, x, y, "Decks", "an empty one starts the last round")
+    kinds = {"yellow": "actions", "orange": "permanents", "purple": "objectives"}
+    for column, (deck, size) in enumerate(cards.deck_sizes(box, table).items()):
+        with canvas.spot(f"deck {deck}", (x + 40 + 90 * column, y + 57), (80, 76)):
+            canvas.box(80, 76, COLOURS[deck], rx=7)
+            canvas.text(0, -24, deck, 12, "middle")
+            canvas.text(0, 0, size, 21, "middle", bold=True)
+            canvas.text(0, 24, kinds[deck], 11, "middle")
+
+
+def _tribe(canvas: Canvas, at: Point, width: float, box: Table, table: Table, seat: int) -> float:
+    (x, y), tribe, moves = at, table["tribes"][seat], table["player"] == seat
+    meanings = cards.cards_of(box)
+
+    def card(name: str, verb: str | None = None) -> Chip:
+        deck, meaning = meanings[name]
+
+        def initial(canvas: Canvas, at: Point) -> None:
+            canvas.circle(*at, 7.5, fill=WHITE, stroke=FAINT, stroke_width=0.6)
+            canvas.text(*at, deck[0].upper(), 10, "middle", bold=True)
+
+        spot = f"{verb} {name}" if verb and moves else None
+        title = f"{name}: {meaning}"
+        text = "?" if name.startswith("?") else title if verb == "keep" else name
+        return Chip(shortened(text, 12, width - 78), COLOURS[deck], spot, title, INK, initial)
+
+    seat_bar(canvas, at, width, seat, table["scores"][seat], moves)
+    facts = [
+        f"{counted(cards.villages_left(table, seat), 'village')} left",
+        f"hunted {sum(tribe['hunted'])}",
+        f"straits {sum(cards.straits_of(table, seat))}",
+    ]
+    canvas.text(x + 2, y + 46, " · ".join(facts), 12.5)
+    drawn = table.get("drawn", []) if whose_turn(table) == seat else []
+    rows = {
+        "Drawn": [card(name, "keep") for name in drawn],
+        "Hand": [card(name, "hand") for name in tribe["hand"]],
+        "Tiles": [Chip(shortened(t, 12, 80), spot=f"raid p{seat} {t}") for t in tribe["tiles"]],
+        "Played": [card(name) for name in tribe["permanents"] + tribe["objectives"]],
+    }
+    y += 76
+    for label, chips in rows.items():
+        if chips or label == "Hand":
+            canvas.text(x + 2, y, label, 11.5, fill=FAINT)
+            y = flow(canvas, (x + 46, y), width - 46, chips)
+    return y

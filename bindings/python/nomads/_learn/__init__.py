@@ -1,0 +1,1 @@
+"""Training, self-play, environments and adapters."""

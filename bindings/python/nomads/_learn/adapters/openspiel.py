@@ -1,0 +1,172 @@
+"""Any game as an OpenSpiel game. Chance outcomes count from 0, and decisions keep their ids."""
+
+from __future__ import annotations
+
+import functools
+import json
+import urllib.parse
+from collections.abc import Callable, Mapping
+from typing import Any
+
+import numpy as np
+import pyspiel  # type: ignore[import-not-found]
+
+from nomads import _core
+from nomads._model.game import Game
+from nomads._model.state import State
+
+# OpenSpiel wants a bound, and Origin's rules give none. Random games take a few hundred steps.
+_LONGEST_GAME = 10_000
+
+
+def _game_type(game: Game) -> Any:
+    kinds, facts = pyspiel.GameType, game._facts
+    chance, information = kinds.ChanceMode, kinds.Information
+    return kinds(
+        short_name=f"nomads_{game.name}",
+        long_name=game._about["credit"],
+        dynamics=kinds.Dynamics.SEQUENTIAL,
+        chance_mode=chance.EXPLICIT_STOCHASTIC if facts.chance else chance.DETERMINISTIC,
+        information=(
+            information.IMPERFECT_INFORMATION if facts.hidden else information.PERFECT_INFORMATION
+        ),
+        utility=kinds.Utility.CONSTANT_SUM,
+        reward_model=kinds.RewardModel.TERMINAL,
+        max_num_players=game._about["max_players"],
+        min_num_players=game._about["min_players"],
+        provides_information_state_string=True,
+        provides_information_state_tensor=False,
+        provides_observation_string=True,
+        provides_observation_tensor=True,
+        parameter_specification={"players": game._about["min_players"], "options": ""},
+    )
+
+
+@functools.lru_cache(maxsize=64)
+def _our_game(name: str, players: int | None, options: str) -> Game:
+    return Game(name, players, json.loads(urllib.parse.unquote(options) or "{}"))
+
+
+class OpenSpielGame(pyspiel.Game):  # type: ignore[misc]
+    _game_name: str
+
+    def __init__(self, params: Mapping[str, Any]) -> None:
+        self.game = game = _our_game(self._game_name, params["players"], params["options"])
+        info = pyspiel.GameInfo(
+            num_distinct_actions=game.num_moves,
+            max_chance_outcomes=game._facts.num_ids - game.num_moves,
+            num_players=game.players,
+            min_utility=0.0,
+            max_utility=1.0,
+            utility_sum=1.0,
+            max_game_length=_LONGEST_GAME,
+        )
+        super().__init__(_game_type(game), info, params)
+
+    def new_initial_state(self) -> OpenSpielState:
+        return OpenSpielState(self, self.game.new_state())
+
+    def make_py_observer(self, iig_obs_type: Any = None, params: Any = None) -> _Observer:
+        if params:
+            raise ValueError(f"observations take no parameters, and {params} were given")
+        return _Observer(self.game, iig_obs_type)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return load_game, (self.game,)
+
+
+class OpenSpielState(pyspiel.State):  # type: ignore[misc]
+    def __init__(self, game: OpenSpielGame, position: State) -> None:
+        super().__init__(game)
+        self.position = position
+        """The game as nomads has it, for `nomads.search` or an agent."""
+        self._seen = ("",) * position.game.players
+        """For each seat, every move as that seat saw it."""
+
+    def current_player(self) -> int:
+        actor = self.position._native.actor()
+        if actor >= 0:
+            return actor
+        return int(pyspiel.PlayerId.TERMINAL if actor == _core.OVER else pyspiel.PlayerId.CHANCE)
+
+    def is_terminal(self) -> bool:
+        return self.position.is_over
+
+    def returns(self) -> list[float]:
+        return self.position.returns
+
+    def chance_outcomes(self) -> list[tuple[int, float]]:
+        first = self.position.game.num_moves
+        return sorted((move.id - first, odds) for move, odds in self.position.chances().items())
+
+    def resample_from_infostate(self, player: int, sampler: Callable[[], float]) -> OpenSpielState:
+        """For OpenSpiel's Python ISMCTS. The sample has no history, which would tell the truth."""
+        world = self.position.view(player).sample(int(sampler() * 2**53))
+        sample = OpenSpielState(self.get_game(), world)
+        sample._seen = tuple(
+            self._seen[player] + ("" if seat == player else json.dumps(world.view(seat).table()))
+            for seat in range(world.game.players)
+        )
+        return sample
+
+    def _legal_actions(self, _player: int) -> list[int]:
+        return self.position._native.next_moves()
+
+    def _apply_action(self, action: int) -> None:
+        position, game = self.position, self.position.game
+        move = game.move(self._id(self.current_player(), action))
+        if game._facts.hidden:
+            seen = [position.observed(move, seat) for seat in range(game.players)]
+        else:
+            seen = [move] * game.players
+        position.play(move)
+        self._seen = tuple(f"{old}{new.text}\n" for old, new in zip(self._seen, seen, strict=True))
+
+    def _action_to_string(self, player: int, action: int) -> str:
+        return self.position.game.move(self._id(player, action)).text
+
+    def _id(self, player: int, action: int) -> int:
+        return action + (self.position.game.num_moves if player == pyspiel.PlayerId.CHANCE else 0)
+
+    def __str__(self) -> str:
+        return json.dumps(self.position.table())
+
+
+class _Observer:
+    def __init__(self, game: Game, kind: Any) -> None:
+        own = pyspiel.PrivateInfoType.SINGLE_PLAYER
+        if kind is not None and game._facts.hidden and kind.private_info != own:
+            raise ValueError("only the observations of a single player are offered")
+        self._recalls = kind is not None and kind.perfect_recall
+        self.tensor = None if self._recalls else np.zeros(game.num_features, np.float32)
+        self.dict = {} if self._recalls else {"features": self.tensor}
+
+    def set_from(self, state: OpenSpielState, player: int) -> None:
+        if self.tensor is not None:
+            self.tensor[:] = state.position.view(player).features()
+
+    def string_from(self, state: OpenSpielState, player: int) -> str:
+        if self._recalls:
+            return f"seat {player}\n{state._seen[player]}"
+        return json.dumps(state.position.view(player).table())
+
+
+def _register(name: str) -> None:
+    if f"nomads_{name}" not in pyspiel.registered_names():
+        # OpenSpiel lets go of this after Python has shut down, which only a class survives.
+        maker = type("OpenSpielGame", (OpenSpielGame,), {"_game_name": name})
+        pyspiel.register_game(_game_type(_our_game(name, None, "")), maker)
+
+
+def load_game(game: Game) -> OpenSpielGame:
+    _register(game.name)
+    params: dict[str, Any] = {"players": game.players}
+    if game != _our_game(game.name, game.players, ""):
+        # OpenSpiel's game strings have no way to quote commas and brackets.
+        params["options"] = urllib.parse.quote(json.dumps(game.options), safe="")
+    loaded: OpenSpielGame = pyspiel.load_game(f"nomads_{game.name}", params)
+    return loaded
+
+
+for _about in _core.games():  # so that a pickled state loads in a new process
+    _register(_about["name"])

@@ -1,0 +1,203 @@
+"""AlphaZero (Silver et al., 2018) with Gumbel search (Danihelka et al., 2022), for any model."""
+
+from __future__ import annotations
+
+import functools
+import math
+import statistics
+from collections.abc import Mapping
+from dataclasses import asdict, dataclass
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from nomads import _core
+from nomads._agents.evaluator import BatchedSearch
+from nomads._agents.pytorch.agent import ModelAgent
+from nomads._agents.pytorch.extra import torch
+from nomads._agents.pytorch.files import arrays_of, description_of, model_file, tensors_like
+from nomads._agents.pytorch.models import (
+    MAX_WIDTH,
+    DefaultModel,
+    ModelEvaluator,
+    best_device,
+    evaluating,
+    require_module,
+    torch_seed,
+    torch_threads,
+)
+from nomads._base.checks import printable, real_number, whole_number
+from nomads._formats.weights import Tensors
+from nomads._learn.alphazero.replay import Lessons, Replay, value_targets
+from nomads._learn.selfplay.tables import Table, data_of, play_round
+from nomads._learn.training.method import DivergedError, Step, Yardstick
+from nomads._model.game import Game
+
+_EVALUATIONS_IN_A_STEP = 16_000
+_WARM_UP_UPDATES = 30
+_VALUE_WEIGHT = 4
+_MOMENTS = ("exp_avg", "exp_avg_sq")
+
+
+@dataclass
+class _Counts:
+    steps: int = 0
+    games: int = 0
+    """Those begun. Games under way are not saved, and a resumed run begins new ones."""
+    updates: int = 0
+    owed: int = 0
+    """Positions that are still to be drawn from the replay buffer and trained on."""
+
+
+class AlphaZero:
+    yardstick = Yardstick(
+        "mcts:simulations=100,playouts=random", opponent_games=0.2, rival_games=0.1
+    )
+
+    def __init__(
+        self,
+        game: Game,
+        seed: int,
+        threads: int,
+        *,
+        model: torch.nn.Module | None = None,
+        width: int | None = None,
+        simulations: int = 16,
+        tables: int = 128,
+        rate: float = 0.002,
+        batch: int = 256,
+        buffer: int = 50_000,
+        reuse: float = 3,
+        decay: float = 0.85,
+        softness: float = 10,
+        device: str | torch.device | None = None,
+    ) -> None:
+        self._game, self._seed, self._threads = game, seed, threads
+        self._simulations = whole_number("simulations", simulations, 2, 100_000)
+        self._size = whole_number("tables", tables, 1, 65_536)
+        self._rate = real_number("rate", rate, 0, 1e6)
+        self._batch = whole_number("batch", batch, 2, 65_536)
+        self._capacity = whole_number("buffer", buffer, 1, 5_000_000)
+        self._reuse = real_number("reuse", reuse, 0.01, 1000)
+        self._decay = real_number("decay", decay, 0, 1)
+        self._softness = real_number("softness", softness, 0, 1000)
+        if model is None:
+            width = whole_number("width", 128 if width is None else width, 1, MAX_WIDTH)
+            model = DefaultModel(game, width, seed)
+        elif width is not None:
+            raise ValueError("width is a setting of the default model, so give it or model=")
+        self._model = _moved(require_module(model), device)
+        self._evaluator = ModelEvaluator(self._model, game)
+        self._optimizer = torch.optim.AdamW(self._model.parameters(), self._rate, (0.9, 0.99))
+        self._search = BatchedSearch(
+            "mcts:selection=gumbel,noise=1", {"simulations": self._simulations}
+        )
+        self._replay = Replay.empty(game)
+        self._counts = _Counts()
+        self._tables: list[Table] = []
+
+    def settings(self) -> dict[str, Any]:
+        return description_of(self._model) | {
+            "simulations": self._simulations,
+            "tables": self._size,
+            "rate": self._rate,
+            "batch": self._batch,
+            "buffer": self._capacity,
+            "reuse": self._reuse,
+            "decay": self._decay,
+            "softness": self._softness,
+        }
+
+    def advance(self, progress: float) -> Step:
+        self._counts.steps += 1
+        seed = _core.mix(self._seed, self._counts.steps)
+        with torch_threads(self._threads), torch_seed(seed):
+            games, positions = self._play()
+            losses = self._learn(progress, np.random.default_rng(seed))
+        return Step(games, positions, statistics.fmean(losses) if losses else None)
+
+    def _play(self) -> tuple[int, int]:
+        """Makes a few moves at every table, and returns the games and positions that ended."""
+        while len(self._tables) < self._size:
+            self._tables.append(Table(self._game, self._seed, self._counts.games, sampled=0))
+            self._counts.games += 1
+        search = functools.partial(self._search.run, self._evaluator)
+        with evaluating(self._model):
+            for _ in range(max(1, _EVALUATIONS_IN_A_STEP // (self._size * self._simulations))):
+                play_round(self._game, self._tables, search)
+        finished = [table for table in self._tables if table.is_over]
+        if not finished:
+            return 0, 0
+        self._tables = [table for table in self._tables if not table.is_over]
+        data = data_of(self._game, finished)
+        targets = value_targets(data, self._softness, self._decay)
+        self._replay = self._replay.extended(data, targets, self._capacity)
+        self._counts.owed += math.ceil(self._reuse * len(data))
+        return len(finished), len(data)
+
+    def _learn(self, progress: float, rng: np.random.Generator) -> list[float]:
+        losses = []
+        self._model.train()
+        while self._counts.owed >= self._batch:
+            warmth = min(1, (self._counts.updates + 1) / _WARM_UP_UPDATES)
+            for group in self._optimizer.param_groups:
+                group["lr"] = self._rate * warmth * (1 - 0.95 * progress)
+            self._optimizer.zero_grad()
+            loss = self._loss(self._replay.sample(self._batch, rng))
+            torch.autograd.backward(loss)
+            size = torch.nn.utils.clip_grad_norm_(self._model.parameters(), 1)
+            if not (loss + size).isfinite():
+                raise DivergedError("training diverged: the loss is not finite")
+            self._optimizer.step()
+            self._counts.updates += 1
+            self._counts.owed -= self._batch
+            losses.append(loss.item())
+        return losses
+
+    def _loss(self, lessons: Lessons) -> torch.Tensor:
+        """The cross-entropy of the policy, over the legal moves, and of the shares of the win."""
+        tensor = self._evaluator.tensor
+        logits, values = self._evaluator.predict(lessons.features, lessons.rows, lessons.moves)
+        places = tensor(lessons.rows), tensor(lessons.columns)
+        table = logits.new_full((len(values), int(lessons.columns.max()) + 1), -math.inf)
+        logs = table.index_put(places, logits).log_softmax(dim=1)[places]
+        policy_loss = -(tensor(lessons.policy) * logs).sum() / len(values)
+        value_loss = torch.nn.functional.cross_entropy(values, tensor(lessons.values))
+        return policy_loss + _VALUE_WEIGHT * value_loss
+
+    def save(self) -> tuple[Tensors, dict[str, Any]]:
+        tensors = arrays_of(self._model.state_dict(), "model.") | self._replay.tensors("replay.")
+        for index, moments in self._optimizer.state_dict()["state"].items():
+            tensors |= arrays_of(moments, f"optimizer.{index}.")
+        return tensors, asdict(self._counts)
+
+    def restore(self, tensors: Tensors, state: Mapping[str, Any]) -> None:
+        counts = {key: whole_number(key, state.get(key), 0, 2**62) for key in asdict(_Counts())}
+        replay = Replay.of(tensors, "replay.", self._game)
+        weights = tensors_like(self._model.state_dict(), tensors, "model.")
+        moments = {
+            index: tensors_like(
+                {"step": torch.zeros(()), **dict.fromkeys(_MOMENTS, parameter)},
+                tensors,
+                f"optimizer.{index}.",
+            )
+            for index, parameter in enumerate(self._model.parameters())
+            if f"optimizer.{index}.step" in tensors  # it has none until it gets a gradient
+        }
+        self._model.load_state_dict(weights)
+        self._optimizer.load_state_dict(self._optimizer.state_dict() | {"state": moments})
+        self._counts, self._replay, self._tables = _Counts(**counts), replay, []
+
+    def weights(self, notes: Mapping[str, Any]) -> bytes:
+        return model_file(self._model, self._game, notes)
+
+    def agent(self, weights: Path) -> ModelAgent:
+        return ModelAgent(weights, self._model, self._seed, {"simulations": self._simulations})
+
+
+def _moved(model: torch.nn.Module, device: str | torch.device | None) -> torch.nn.Module:
+    try:
+        return model.to(best_device() if device is None else torch.device(device))
+    except (RuntimeError, AssertionError, TypeError) as error:
+        raise ValueError(f"device={printable(device)} cannot be used: {error}") from None

@@ -1,0 +1,1 @@
+"""Games that a search plays against itself, as training data."""

@@ -1,0 +1,162 @@
+"""A run of self-play, cut into batches that can each be played anywhere, and again."""
+
+from __future__ import annotations
+
+import contextlib
+from collections.abc import Callable, Generator, Iterator, Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from nomads._agents.agent import respelled
+from nomads._agents.evaluator import Evaluator
+from nomads._base.checks import printable, seed_of, threads_of, whole_number
+from nomads._base.files import PathLike
+from nomads._base.jobs import check_backend, run_jobs
+from nomads._base.saving import locked_folder
+from nomads._learn.selfplay.data import SelfplayData, joined
+from nomads._learn.selfplay.files import Shard, read_shard, shard_paths
+from nomads._learn.selfplay.searchers import Searcher, searcher_of
+from nomads._learn.selfplay.tables import Table, data_of, play_round
+from nomads._model.game import Game, game_of
+
+MAX_GAMES = 10**9
+MAX_TABLES = 4096
+TABLES = 64
+SAMPLED = 8
+
+
+@dataclass(frozen=True)
+class _Job:
+    game: Game
+    searcher: Searcher
+    settings: Mapping[str, Any]
+    numbers: range
+
+    def __call__(self) -> Shard:
+        seed, sampled = self.settings["seed"], self.settings["sampled"]
+        tables = [Table(self.game, seed, number, sampled) for number in self.numbers]
+        search = self.searcher.start()
+        while not all(table.is_over for table in tables):
+            play_round(self.game, tables, search)
+        return Shard(self.numbers.start, self.settings, data_of(self.game, tables))
+
+
+def selfplay(
+    game: Game | str,
+    games: int,
+    *,
+    players: int | None = None,
+    agent: str = "mcts",
+    evaluator: Evaluator | None = None,
+    seed: int | None = None,
+    threads: int | None = None,
+    tables: int = TABLES,
+    sampled: int = SAMPLED,
+    out: PathLike | None = None,
+    backend: str = "local",
+    address: str | None = None,
+    callback: Callable[[int], object] | None = None,
+    **settings: Any,
+) -> SelfplayData:
+    """Plays a search against itself, and keeps its policy at every real choice.
+
+    `agent`, `evaluator` and further keywords are as in `search_many`. `tables` games are played
+    side by side, and fill the evaluator's batches. The first `sampled` choices of a game are drawn
+    from the policy. With `out`, each batch of games becomes a file in that folder, and the same
+    call goes on from there. `callback` gets the number of games so far.
+    """
+    shards = play_shards(
+        game_of(game, players),
+        games,
+        agent=agent,
+        evaluator=evaluator,
+        seed=seed,
+        threads=threads,
+        tables=tables,
+        sampled=sampled,
+        out=out,
+        backend=backend,
+        address=address,
+        settings=settings,
+    )
+    parts: dict[int, SelfplayData] = {}
+    done = 0
+    with contextlib.closing(shards):
+        for shard in shards:
+            parts[shard.first] = shard.data
+            done += len(shard.data.scores)
+            if callback:
+                callback(done)
+    return joined([parts[first] for first in sorted(parts)])
+
+
+def play_shards(
+    game: Game,
+    games: int,
+    *,
+    agent: str,
+    evaluator: Evaluator | None,
+    seed: int | None,
+    threads: int | None,
+    tables: int,
+    sampled: int,
+    out: PathLike | None,
+    backend: str,
+    address: str | None,
+    settings: Mapping[str, Any],
+) -> Generator[Shard, None, None]:
+    """Yields the batches that the folder has, then each new one once it is saved."""
+    check_backend(backend, address)
+    numbers = range(whole_number("games", games, 1, MAX_GAMES))
+    tables = whole_number("tables", tables, 1, MAX_TABLES)
+    # An evaluator's descents are too short to share out, and Ray runs a job on each core.
+    alone = evaluator is not None or backend == "ray"
+    threads = 1 if threads is None and alone else threads_of(threads)
+    searcher = searcher_of(game, agent, evaluator, settings, threads)
+    recipe = searcher.identity | {
+        "tables": tables,
+        "sampled": whole_number("sampled", sampled, 0, 10**6),
+        "seed": seed_of(seed),
+    }
+    with contextlib.nullcontext() if out is None else locked_folder(out) as folder:
+        saved: set[int] = set()
+        for path, shard in _shards_in(folder, game):
+            if seed is None and not saved:
+                recipe["seed"] = shard.settings["seed"]
+            _require_part_of_run(path, shard, recipe, len(numbers))
+            # A short batch at the end of a shorter run is played again, in full.
+            if len(shard.data.scores) == len(numbers[shard.first :][:tables]):
+                saved.add(shard.first)
+                yield shard
+        jobs = (
+            _Job(game, searcher, recipe, numbers[first:][:tables])
+            for first in numbers[::tables]
+            if first not in saved
+        )
+        with contextlib.closing(run_jobs(jobs, backend, address, threads)) as played:
+            for shard in played:
+                if folder:
+                    shard.write(folder)
+                yield shard
+
+
+def _shards_in(folder: Path | None, game: Game) -> Iterator[tuple[Path, Shard]]:
+    return ((path, read_shard(path, game)) for path in (shard_paths(folder) if folder else []))
+
+
+def _require_part_of_run(path: Path, shard: Shard, recipe: Mapping[str, Any], games: int) -> None:
+    stored = dict(shard.settings)
+    stored["agent"] = respelled(stored.get("agent"), evaluator="evaluator" in stored)
+    problems = [
+        f"it was made with {key}={stored.get(key)}, not {recipe.get(key)}"
+        for key in {**recipe, **stored}
+        if stored.get(key) != recipe.get(key)
+    ]
+    if shard.first + len(shard.data.scores) > games:
+        problems.append(f"the folder already holds more than games={games}")
+    if problems:
+        advice = "Give the same settings to go on, or another folder"
+        raise ValueError(printable(f"{path}: {problems[0]}. {advice}"))
+    if path.name != shard.name:
+        raise ValueError(f"{printable(path)}: it should be named {shard.name}, or be moved away")

@@ -1,0 +1,82 @@
+"""A run's one file of record. The curve and its picture are made from it."""
+
+import inspect
+from dataclasses import asdict, dataclass, field
+from pathlib import Path
+from typing import Any
+
+from nomads._base.checks import printable, real_number, whole_number
+from nomads._base.files import read_bytes
+from nomads._base.saving import write_atomically
+from nomads._formats.weights import Tensors, pack, unpack
+from nomads._learn.training.curve import CurvePoint
+from nomads._learn.training.method import Method
+from nomads._model.game import Game
+
+FORMAT = "nomads-checkpoint"
+VERSION = 1
+MAX_BYTES = 8 << 30
+
+
+@dataclass
+class History:
+    """How far a run has come."""
+
+    method: str
+    seed: int
+    seconds: float = 0
+    games: int = 0
+    positions: int = 0
+    curve: list[CurvePoint] = field(default_factory=list)
+
+
+@dataclass(frozen=True)
+class Checkpoint:
+    path: Path
+    history: History
+    settings: dict[str, Any]
+    state: dict[str, Any]
+    tensors: Tensors
+
+    def restore(self, name: str, seed: int, method: Method) -> None:
+        """Puts the method back where it was, unless this is another run's checkpoint."""
+        # A setting that was added after the checkpoint was written has its default there.
+        saved = {key: p.default for key, p in inspect.signature(type(method)).parameters.items()}
+        saved |= {"method": self.history.method, "seed": self.history.seed, **self.settings}
+        for key, value in {"method": name, "seed": seed, **method.settings()}.items():
+            if saved.get(key) != value:
+                raise ValueError(
+                    f"{printable(self.path)}: this run has {key}={printable(saved.get(key))}, "
+                    f"not {value}. Give the same settings, or another folder"
+                )
+        try:
+            method.restore(self.tensors, self.state)
+        except ValueError as error:
+            raise ValueError(f"{printable(self.path)}: {error}") from None
+
+
+def write_checkpoint(path: Path, game: Game, history: History, method: Method) -> None:
+    tensors, state = method.save()
+    header = {"format": FORMAT, "version": VERSION, **game._stamp(), "history": asdict(history)}
+    write_atomically(path, pack(tensors, header | {"settings": method.settings(), "state": state}))
+
+
+def read_checkpoint(path: Path, game: Game) -> Checkpoint:
+    data = read_bytes(path, MAX_BYTES)
+    try:
+        tensors, header = unpack(data, FORMAT, VERSION)
+        game._check_stamp(header)
+        saved = header["history"]
+        history = History(
+            saved["method"],
+            saved["seed"],
+            real_number("seconds", saved["seconds"], 0, 1e12),
+            whole_number("games", saved["games"], 0, 2**63),
+            whole_number("positions", saved["positions"], 0, 2**63),
+            [CurvePoint(**point) for point in saved["curve"]],
+        )
+        return Checkpoint(path, history, dict(header["settings"]), dict(header["state"]), tensors)
+    except (KeyError, TypeError) as error:
+        raise ValueError(f"{printable(path)}: its header is damaged ({printable(error)})") from None
+    except ValueError as error:
+        raise ValueError(f"{printable(path)}: {error}") from None

@@ -1,0 +1,277 @@
+"""A training run: it advances a method, and now and then measures and saves it."""
+
+from __future__ import annotations
+
+import contextlib
+import inspect
+import math
+import shlex
+import statistics
+import time
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from nomads import _core
+from nomads._agents.agent import settings_of
+from nomads._base.checks import (
+    hint,
+    optional_import,
+    printable,
+    quoted,
+    real_number,
+    seed_of,
+    threads_of,
+)
+from nomads._base.files import PathLike, typed_path
+from nomads._base.saving import locked_folder, write_atomically
+from nomads._compare.matches import MatchReport, match
+from nomads._learn.training.checkpoint import History, read_checkpoint, write_checkpoint
+from nomads._learn.training.curve import CurvePoint, curve_csv, curve_figure
+from nomads._learn.training.method import DivergedError, Method
+from nomads._learn.training.td import TemporalDifference
+from nomads._model.game import Game, game_of
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+_METHODS = ["td", "alphazero"]
+_STAGES = 10  # measured checkpoints in a run, unless that would leave them too far apart
+_LONGEST_STAGE = 300
+_SAVE_EVERY = 15
+_REPORT_EVERY = 0.25
+
+
+@dataclass(frozen=True, slots=True)
+class TrainingResult:
+    """A run, at its end or so far."""
+
+    game: Game
+    folder: Path
+    seconds: float
+    games: int
+    positions: int
+    loss: float | None
+    opponent: str
+    """The fixed opponent of the curve."""
+    curve: tuple[CurvePoint, ...]
+
+    @property
+    def weights(self) -> Path:
+        """The checkpoint that won its matches."""
+        return self.folder / "best.safetensors"
+
+    def plot(self) -> Figure:
+        title = f"{self.game.name}, {self.game.players} players"
+        return curve_figure(self.curve, title, self.opponent, self.game.players)
+
+    def __repr__(self) -> str:
+        return f"<TrainingResult: {self.games:,} games in {self.seconds:.0f} s, in {self.folder}>"
+
+
+def train(
+    game: Game | str,
+    out: PathLike,
+    *,
+    players: int | None = None,
+    minutes: float = 5,
+    seed: int | None = None,
+    threads: int | None = None,
+    method: str = "td",
+    callback: Callable[[TrainingResult], object] | None = None,
+    **settings: Any,
+) -> TrainingResult:
+    """Trains by self-play until the run in the folder `out` has had `minutes` in all.
+
+    The same call goes on after Ctrl-C or a kill. `callback` gets the run so far, a few times a
+    second. The method "td" is native, and takes `width`, `rate`, `decay`, `exploration`, and
+    `start`, which is a weights file or "shipped". "alphazero" needs PyTorch, and takes a `model`.
+    """
+    game, threads = game_of(game, players), threads_of(threads)
+    seconds = 60 * real_number("minutes", minutes, 1e-4, 1e6)
+    make = _maker(method, settings)
+    out = typed_path(out)
+    _require_nameable(out)
+    path = out / "checkpoint.safetensors"
+    fresh_seed = seed_of(seed)
+    with locked_folder(out) as folder:
+        checkpoint = read_checkpoint(path, game) if path.exists() else None
+        if checkpoint is None and (folder / "best.safetensors").exists():
+            raise ValueError(
+                f"{printable(folder)}: it has weights but no checkpoint; use another folder"
+            )
+        history = checkpoint.history if checkpoint else History(method, fresh_seed)
+        run_seed = seed_of(history.seed) if seed is None else fresh_seed
+        learner = make(game, run_seed, threads, **settings)
+        if checkpoint:
+            checkpoint.restore(method, run_seed, learner)
+        return _Run(game, folder, learner, history, seconds, threads).finish(callback)
+
+
+def _require_nameable(folder: Path) -> None:
+    """Weights are played by a spec, in which a folder like rate=0.1,seed=2 reads as settings."""
+    weights = str(folder / "best.safetensors")
+    with contextlib.suppress(ValueError):
+        if settings_of(f"net:weights={weights}", {}).table()["weights"] == weights:
+            return
+    raise ValueError(
+        f"{printable(folder)}: net:weights= could not name a file in this folder. "
+        "Use a plainer name, with no comma before a NAME="
+    )
+
+
+def _maker(method: str, settings: Mapping[str, Any]) -> Callable[..., Method]:
+    if method not in _METHODS:
+        raise ValueError(f"there is no method {quoted(method)}{hint(method, _METHODS)}")
+    make: Callable[..., Method] = TemporalDifference
+    if method == "alphazero":
+        optional_import("torch", "train")
+        from nomads._learn.alphazero.method import AlphaZero
+
+        make = AlphaZero
+    known = list(inspect.signature(make).parameters)[3:]
+    for name in settings.keys() - known:
+        raise ValueError(f"{method} has no setting {quoted(name)}{hint(name, known)}")
+    return make
+
+
+class _Run:
+    def __init__(
+        self,
+        game: Game,
+        folder: Path,
+        method: Method,
+        history: History,
+        seconds: float,
+        threads: int,
+    ) -> None:
+        self._game, self._folder, self._method, self._history = game, folder, method, history
+        self._budget, self._threads = seconds, threads
+        self._stage = min(seconds / _STAGES, _LONGEST_STAGE)
+        self._began = time.monotonic() - history.seconds
+        self._losses: list[float] = []
+
+    def finish(self, callback: Callable[[TrainingResult], object] | None) -> TrainingResult:
+        try:
+            self._save()
+            if not self._history.curve:
+                self._measure()
+            self._advance_to_end(callback)
+        except DivergedError as error:
+            kept = f"The last good checkpoint is kept in {printable(self._folder)}"
+            raise DivergedError(f"{error}. {kept}; try a lower rate in a new folder") from None
+        except KeyboardInterrupt:
+            self._save()
+            if self._history.curve:
+                self._draw()
+            raise
+        self._draw()
+        return self._so_far()
+
+    def _advance_to_end(self, callback: Callable[[TrainingResult], object] | None) -> None:
+        history = self._history
+        saved, reported = history.seconds, -math.inf
+        while history.curve[-1].seconds < self._budget:
+            step = self._method.advance(min(history.seconds / self._budget, 1))
+            history.games += step.games
+            history.positions += step.positions
+            history.seconds = time.monotonic() - self._began
+            if step.loss is not None:
+                self._losses.append(step.loss)
+            if history.seconds >= min(history.curve[-1].seconds + self._stage, self._budget):
+                self._measure()
+                saved, reported = history.seconds, -math.inf
+            elif history.seconds >= saved + _SAVE_EVERY:
+                self._save()
+                saved = history.seconds
+            if callback and history.seconds >= reported + _REPORT_EVERY:
+                callback(self._so_far())
+                reported = history.seconds
+
+    def _measure(self) -> None:
+        history, method, yardstick = self._history, self._method, self._method.yardstick
+        latest, best = self._folder / "latest.safetensors", self._so_far().weights
+        weights = method.weights({"command": self._command(), "training_games": history.games})
+        write_atomically(latest, weights)
+        fixed = self._match(latest, yardstick.opponent, yardstick.opponent_games)
+        share = None
+        if best.exists():
+            share = self._match(latest, method.agent(best), yardstick.rival_games).win_share
+        is_best = share is None or share >= 1 / self._game.players
+        if is_best:
+            write_atomically(best, weights)
+        low, high = fixed.interval
+        loss = statistics.fmean(self._losses) if self._losses else None
+        history.curve.append(
+            CurvePoint(
+                history.seconds,
+                history.games,
+                history.positions,
+                loss,
+                fixed.win_share,
+                low,
+                high,
+                share,
+                is_best,
+            )
+        )
+        self._losses.clear()
+        self._save()
+        if self._stage >= _SAVE_EVERY:  # drawing would be much of a short run
+            self._draw()
+
+    def _match(self, weights: Path, opponent: Any, rate: float) -> MatchReport:
+        players = self._game.players
+        deals = max(2, round(rate * self._stage * self._threads / players / (players - 1)))
+        seed = _core.mix(self._history.seed, len(self._history.curve))
+        agents = [self._method.agent(weights), opponent]
+        return match(self._game, agents, games=deals * players, seed=seed, threads=self._threads)
+
+    def _save(self) -> None:
+        write_checkpoint(
+            self._folder / "checkpoint.safetensors", self._game, self._history, self._method
+        )
+        write_atomically(self._folder / "curve.csv", curve_csv(self._history.curve))
+
+    def _draw(self) -> None:
+        from nomads._base.figures import save_figure
+
+        save_figure(self._so_far().plot(), self._folder / "curve.png")
+
+    def _command(self) -> str:
+        """What makes such weights again."""
+        defaults = Game(self._game.name, self._game.players, {}).options
+        options = self._game.options | {"components": self._game._components_path}
+        flags = {
+            "players": self._game.players,
+            "minutes": f"{self._budget / 60:g}",
+            "seed": self._history.seed,
+            "threads": self._threads,
+            "method": self._history.method,
+        }
+        words = [f"--{flag} {value}" for flag, value in flags.items()]
+        words += [
+            f"--option {shlex.quote(f'{key}={value}')}"
+            for key, value in options.items()
+            if value != defaults.get(key)
+        ]
+        settings = self._method.settings()
+        if start := settings.pop("start", None):
+            words.append(f"--start {shlex.quote(start)}")
+        words += [f"--set {key}={value}" for key, value in settings.items() if value is not None]
+        return f"nomads train {self._game.name} --out run {' '.join(words)}"
+
+    def _so_far(self) -> TrainingResult:
+        history = self._history
+        last = history.curve[-1].loss if history.curve else None
+        return TrainingResult(
+            self._game,
+            self._folder,
+            history.seconds,
+            history.games,
+            history.positions,
+            statistics.fmean(self._losses[-20:]) if self._losses else last,
+            self._method.yardstick.opponent,
+            tuple(history.curve),
+        )

@@ -1,0 +1,1 @@
+"""Games, moves, states, views and records."""

@@ -1,0 +1,202 @@
+"""Positions: the whole state of a game, and what one seat knows of it."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Any, ClassVar, Generic, Self, SupportsIndex, TypeVar
+
+import numpy as np
+from numpy.typing import NDArray
+
+from nomads import _core
+from nomads._base.checks import seed_of, whole_number
+
+if TYPE_CHECKING:
+    from nomads._model.game import Game, Move
+
+_MOST_LISTED = 40
+
+Table = dict[str, Any]
+_Native = TypeVar("_Native", bound=_core.Position)
+
+
+class _Position(Generic[_Native]):
+    __slots__ = ("_game", "_native")
+
+    _repr_svg_: ClassVar[Callable[..., str]]
+    """For notebooks. `_games.pictures` supplies it, since the model knows no pictures."""
+
+    def __init__(self, game: Game, native: _Native) -> None:
+        self._game = game
+        self._native = native
+
+    @property
+    def game(self) -> Game:
+        return self._game
+
+    @property
+    def player(self) -> int | None:
+        """The seat to move, from 0. None at a chance step and at the end."""
+        actor = self._native.actor()
+        return actor if actor >= 0 else None
+
+    @property
+    def is_over(self) -> bool:
+        return self._native.actor() == _core.OVER
+
+    @property
+    def scores(self) -> list[int]:
+        """The points of each seat."""
+        return self._native.scores()
+
+    @property
+    def returns(self) -> list[float]:
+        """At the end, each seat's share of the win. Zeros before."""
+        scores = self.scores
+        winners = [self.is_over and score == max(scores) for score in scores]
+        return [wins / max(sum(winners), 1) for wins in winners]
+
+    def play(self, move: Move | str | SupportsIndex) -> None:
+        """Plays a Move, its text or its id. If it is illegal: ValueError, and no change."""
+        try:
+            known = self._game.move(move)
+        except ValueError as error:
+            raise ValueError(f"{error}. {self._what_is_legal()}") from None
+        try:
+            self._native.play(known.id)
+        except ValueError:
+            raise ValueError(f'"{known}" is not legal. {self._what_is_legal()}') from None
+
+    def copy(self) -> Self:
+        return type(self)(self._game, self._native.copy())
+
+    def table(self) -> dict[str, Any]:
+        """The position as plain dicts and lists, which `game.from_table` reads back."""
+        return self._native.table()
+
+    def _next_moves(self) -> list[Move]:
+        """All that `play` accepts, whoever is to act."""
+        return list(map(self._game._move, self._native.next_moves()))
+
+    def _what_is_legal(self) -> str:
+        names = [move.text for move in self._next_moves()]
+        if len(names) > _MOST_LISTED:
+            names[_MOST_LISTED:] = [f"and {len(names) - _MOST_LISTED} more"]
+        return f"Legal here: {', '.join(names)}" if names else "The game is over"
+
+    def _summary(self) -> str:
+        status = "over" if self.is_over else "a chance step"
+        if self.player is not None:
+            status = f"seat {self.player} to move"
+        return f"{self._game.name}, {status}, scores {self.scores}"
+
+    def __eq__(self, other: object) -> bool:
+        return (
+            isinstance(other, type(self))
+            and self._game == other._game
+            and self._native.identity() == other._native.identity()
+        )
+
+    def __hash__(self) -> int:
+        return hash(self._native.identity())
+
+    def __copy__(self) -> Self:
+        return self.copy()
+
+    def __deepcopy__(self, memo: object) -> Self:
+        return self.copy()
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        # By its table, since the bytes of a position may change from one release to the next.
+        return self._game.from_table, (self.table(),)
+
+
+class State(_Position[_core.State]):
+    """The whole position, secrets included. It holds no deck order: each draw is a chance step."""
+
+    __slots__ = ()
+
+    def legal_moves(self) -> list[Move]:
+        """In ascending order of id. Empty at a chance step and at the end."""
+        return [] if self.player is None else self._next_moves()
+
+    def chances(self) -> dict[Move, float]:
+        """The probability of each outcome. Empty unless at a chance step."""
+        weights = self._native.chances()
+        total = sum(weights.values())
+        return {self._game._move(move): weight / total for move, weight in weights.items()}
+
+    def deal(self, seed: int | None = None) -> list[Move]:
+        """Plays chance steps until a seat is to move or the game is over, and returns them.
+
+        The seed is mixed with the position, so one seed may serve for a whole game.
+        """
+        return list(map(self._game._move, self._native.deal(seed_of(seed))))
+
+    def view(self, seat: int) -> View:
+        """What this seat knows."""
+        return View(self._game, self._native.view(self._seat(seat)))
+
+    def observed(self, move: Move | str | SupportsIndex, seat: int) -> Move:
+        """How a seat would see this next move: as it is, or like `deal ?` if it is a secret."""
+        return self._game._move(self._native.observed(self._game.move(move).id, self._seat(seat)))
+
+    def _seat(self, seat: int) -> int:
+        return whole_number("seat", seat, 0, self._game.players - 1)
+
+    def __repr__(self) -> str:
+        return f"<State of {self._summary()}>"
+
+
+class View(_Position[_core.View]):
+    """What one seat knows. Views are equal when the seat knows the same.
+
+    `play` follows a real game from that seat, with `?` for a card that it did not see.
+    """
+
+    __slots__ = ()
+
+    @property
+    def seat(self) -> int:
+        return self._native.seat()
+
+    def legal_moves(self) -> list[Move]:
+        """In ascending order of id. Empty unless this seat is to move."""
+        return self._next_moves() if self.player == self.seat else []
+
+    def features(self) -> NDArray[np.uint8]:
+        """`game.num_features` zeros and ones, with seats listed from this one on."""
+        return self._native.features()
+
+    def mask(self) -> NDArray[np.bool_]:
+        """For each of `game.num_moves` ids, whether this seat may play it now."""
+        mask = np.zeros(self._game.num_moves, dtype=np.bool_)
+        if self.player == self.seat:
+            mask[self._native.next_moves()] = True
+        return mask
+
+    def sample(self, seed: int | None = None) -> State:
+        """A state that agrees with this view, drawn uniformly from the deals that do."""
+        return State(self._game, self._native.sample(seed_of(seed)))
+
+    def __repr__(self) -> str:
+        return f"<View from seat {self.seat} of {self._summary()}>"
+
+
+def movers_view(position: State | View) -> View:
+    """A copy of the mover's view, or an error that says what comes next."""
+    if not isinstance(position, State | View):
+        raise TypeError(f"expected a State or a View, not {type(position).__name__}")
+    position = position.copy()  # another thread may be playing on the original
+    if position.is_over:
+        raise ValueError(
+            f"the game is over, with scores {position.scores}: there is no move to find"
+        )
+    if position.player is None:
+        raise ValueError(
+            f"a chance step comes next, so play that first. {position._what_is_legal()}"
+        )
+    view = position.view(position.player) if isinstance(position, State) else position
+    if view.seat != view.player:
+        raise ValueError(f"this is the view of seat {view.seat}, but seat {view.player} moves next")
+    return view

@@ -1,0 +1,74 @@
+import json
+
+import pytest
+
+import nomads
+from nomads._formats.load import parse
+from nomads._formats.session import Session
+
+# Seat 0 could win in column 1, but plays 7 and lets seat 1 win in column 2.
+BLUNDER = "game: connect_four\n1\n2\n1\n2\n1\n2\n7\n2\n"
+QUICK = {"agent": "mcts:playouts=random", "simulations": 100, "seed": 1}
+
+
+def record_of(session):
+    return nomads.Record(session.game, tuple(session.moves), session.seat)
+
+
+def opening(name, steps):
+    session = Session(nomads.game(name).new_state())
+    agent = nomads.agent("random", seed=1)
+    while len(session.moves) < steps:
+        for move in session.position.copy().deal(seed=1) or [agent.choose(session.position)]:
+            session.play(move)
+    return session
+
+
+def test_a_blunder_is_found_with_the_better_move(run_nomads, tmp_path):
+    plot = tmp_path / "plot.png"
+    arguments = ["review", "-", "--seat", 0, "--seed", 1]
+    found = json.loads(run_nomads(*arguments, "--json", "--plot", plot, stdin=BLUNDER).stdout)
+    last = found["turns"][-1]
+    assert (last["moves"], last["best"], found["final_value"]) == (["7"], ["1"], 0)
+    assert last["cost"] > 0.8
+    assert found["luck"] == 0
+    assert plot.read_bytes().startswith(b"\x89PNG")
+    assert "Turn 4 cost most" in run_nomads(*arguments, stdin=BLUNDER).stdout
+
+
+def test_the_winning_move_costs_nothing():
+    last = nomads.review(record_of(parse(BLUNDER)), 1, **QUICK).turns[-1]
+    assert (last.cost, last.best, last.value) == (0, last.moves, 1)
+
+
+def test_a_full_record_and_one_seats_record_get_the_same_review():
+    whole = opening("origin", 60)
+    own = nomads.review(record_of(whole.seen_by(1)), threads=1, **QUICK)
+    assert own.turns == nomads.review(record_of(whole), 1, threads=2, **QUICK).turns
+    assert any(turn.luck != 0 for turn in own.turns)
+
+
+def test_luck_falls_only_where_cards_are_drawn():
+    session = opening("assyria", 50)
+    found = nomads.review(record_of(session), 0, **QUICK)
+    ends = [turn.step for turn in found.turns[1:]] + [len(session.moves)]
+    for turn, end in zip(found.turns, ends, strict=True):
+        drew = any(move.text.startswith("draw") for move in session.moves[turn.step : end])
+        assert (turn.luck != 0) == drew
+    played = [move for position, move in session.steps() if position.player == 0]
+    assert [move for turn in found.turns for move in turn.moves] == played
+
+
+@pytest.mark.parametrize(
+    ("text", "arguments", "message"),
+    [
+        (BLUNDER, {}, "say which seat"),
+        (BLUNDER, {"seat": 2}, "seat must be a whole number from 0 to 1"),
+        (BLUNDER, {"seat": 0, "agent": "greedy"}, "gives no figures"),
+        ("game: origin\nseat: 0", {"seat": 1}, "written down by seat 0"),
+        ("game: assyria", {"seat": 1}, "makes no move"),
+    ],
+)
+def test_what_cannot_be_reviewed_is_refused(text, arguments, message):
+    with pytest.raises(ValueError, match=message):
+        nomads.review(record_of(parse(text)), **arguments)

@@ -1,0 +1,120 @@
+import json
+from xml.etree import ElementTree
+
+import pytest
+
+import nomads
+from nomads import _core
+from nomads._advice.adviser import Adviser
+from nomads._apps.cli.best import _usual_seconds
+from nomads._formats.load import parse
+from nomads._games.examples import example_path
+
+WIN_IN_ONE = "game: connect_four\n1\n2\n1\n2\n1\n3\n"
+CORES = _core.available_threads()
+
+
+@pytest.mark.parametrize("name", ["assyria", "origin"])
+def test_best_advises_on_each_example(run_nomads, tmp_path, name):
+    picture = tmp_path / "advice.svg"
+    done = run_nomads("best", "--example", name, "--simulations", 200, "--svg", picture)
+    position = nomads.load(example_path(name))
+    turn = done.stdout.partition("Best turn: ")[2].splitlines()[0].removesuffix(", then draw")
+    assert f"Best move: {turn.split(', ')[0]}\n" in done.stdout
+    assert "200 simulations" in done.stdout
+    assert position == nomads.load(example_path(f"{name}.toml"))
+    for move in turn.split(", "):
+        position.play(move)
+    assert ElementTree.parse(picture).getroot().tag.endswith("svg")
+
+
+def test_best_reads_standard_input_and_prints_json(run_nomads):
+    done = run_nomads("best", "-", "--json", "--simulations", 500, stdin=WIN_IN_ONE)
+    found = json.loads(done.stdout)
+    assert (found["best"], found["simulations"], len(found["moves"])) == ("1", 500, 7)
+    assert "note: using mcts" in done.stderr
+
+
+def test_a_users_agent_gives_its_turn_or_its_fault(run_nomads, tmp_path):
+    (tmp_path / "mine.py").write_text(
+        "class Last:\n  def choose(self, view): return view.legal_moves()[-1]\n"
+        "class Broken:\n  def choose(self, view): return 1 / 0\n"
+        "class Quitter:\n  def choose(self, view): raise SystemExit\n"
+    )
+    done = run_nomads("best", "--agent", "py:mine:Last", "--json", stdin=WIN_IN_ONE, cwd=tmp_path)
+    assert json.loads(done.stdout)["best"] == "7"
+    done = run_nomads("best", "--agent", "py:mine:Broken", stdin=WIN_IN_ONE, cwd=tmp_path)
+    assert done.returncode == 2
+    assert 'agent "py:mine:Broken": ZeroDivisionError' in done.stderr
+    done = run_nomads("best", "--agent", "py:mine:Quitter", stdin=WIN_IN_ONE, cwd=tmp_path)
+    assert done.returncode == 2
+    assert "SystemExit" in done.stderr
+
+
+@pytest.mark.parametrize(
+    ("arguments", "text", "message"),
+    [
+        (["best", "-"], WIN_IN_ONE + "9\n", '<stdin>:8: "9": there is no column 9'),
+        (["best", "-"], WIN_IN_ONE + "1\n", "the game is over"),
+        (["show", "origin", "--option", "max_turns=3", "--option", "max_turns=4"], "", "twice"),
+        (["best", "-"], "game: assyria", "a chance step comes next"),
+        (["best", "origin.txt"], "", "use --example origin"),
+        (["show", "--example", "asyria"], "", "did you mean assyria"),
+        (["show", "orign", "--players", 3], "", "did you mean origin"),
+    ],
+)
+def test_bad_input_exits_with_2_and_a_message(run_nomads, tmp_path, arguments, text, message):
+    done = run_nomads(*arguments, stdin=text, cwd=tmp_path)
+    assert (done.returncode, done.stdout) == (2, "")
+    assert message in done.stderr
+
+
+@pytest.mark.parametrize(
+    ("spec", "flags", "expected"),
+    [
+        ("mcts", {}, (None, 1, CORES)),
+        ("mcts:simulations=50,threads=3", {}, (50, None, 3)),
+        ("mcts:seconds=5", {"simulations": 7}, (7, None, CORES)),
+        ("mcts:simulations=50,threads=3", {"seconds": 2, "threads": 1}, (None, 2, 1)),
+        ("mcts:selection=gumbel", {}, (1000, None, CORES)),
+        ("uct", {"simulations": 7, "seed": 1}, (7, None, 1)),
+    ],
+)
+def test_flags_replace_the_budget_of_a_spec_only_when_given(spec, flags, expected):
+    settings = Adviser(nomads.game("assyria"), spec, **flags).settings
+    assert (settings.get("simulations"), settings.get("seconds"), settings["threads"]) == expected
+
+
+def test_a_slow_start_up_shortens_the_usual_search():
+    assert [_usual_seconds(spent) for spent in (0.4, 1.1, 9)] == [1, 0.5, 0.25]
+
+
+def test_a_seed_fixes_the_advice_on_several_threads(midgame):
+    state = midgame("origin")
+    adviser = Adviser(state.game, "mcts", simulations=2000, threads=2, seed=1)
+    assert next(adviser.advise(state)).moves == next(adviser.advise(state)).moves
+
+
+def test_greedy_plays_a_whole_turn():
+    state = nomads.load(example_path("assyria"))
+    mover = state.player
+    for move in next(Adviser(state.game, "greedy", seed=1).advise(state)).turn:
+        assert state.player == mover
+        state.play(move)
+    assert state.player != mover
+
+
+@pytest.mark.parametrize(("name", "players"), [("assyria", 3), ("origin", 4), ("connect_four", 2)])
+def test_show_prints_a_commented_position_to_start_from(run_nomads, name, players):
+    text = run_nomads("show", name, "--players", players).stdout
+    position = parse(text).position
+    assert text.startswith("# A position in")
+    assert position.game == nomads.game(name, players)
+    assert len(position.legal_moves()) > 1
+
+
+def test_show_turns_a_record_into_a_position_or_a_board(run_nomads):
+    for flag in ("--toml", "--json"):
+        text = run_nomads("show", "--example", "origin", flag).stdout
+        assert parse(text).position == nomads.load(example_path("origin"))
+    assert "x o o . . . ." in run_nomads("show", "-", stdin=WIN_IN_ONE).stdout

@@ -1,0 +1,160 @@
+"""Matches, tournaments and self-play on a real Ray cluster of two nodes, on loopback."""
+
+import json
+import os
+import signal
+import socket
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+import pytest
+
+import nomads
+from nomads import _core
+from nomads._base.jobs import run_jobs
+from nomads._formats import weights as _weights
+
+pytestmark = pytest.mark.filterwarnings("ignore::ResourceWarning", "ignore::FutureWarning")
+
+
+@pytest.fixture(scope="module")
+def cluster():
+    # A short path, since Ray keeps sockets in it.
+    with tempfile.TemporaryDirectory(dir="/tmp") as home, pytest.MonkeyPatch.context() as patch:
+        # Even with reporting off, Ray asks the clouds' metadata servers where it is unless it finds
+        # this file, and tells its makers that reporting is off unless it has no address for them.
+        Path(home, "ray_bootstrap_config.yaml").write_text("{}")
+        patch.setenv("RAY_USAGE_STATS_REPORT_URL", "")
+        patch.setenv("RAY_USAGE_STATS_ENABLED", "0")
+        patch.setenv("RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER", "0")  # loopback only, on Linux too
+        patch.setenv("HOME", home)
+        patch.setenv("RAY_TMPDIR", home)
+        cluster = pytest.importorskip("ray.cluster_utils").Cluster()
+        try:
+            cluster.add_node(num_cpus=1, node_ip_address="127.0.0.1", include_dashboard=False)
+            cluster.add_node(num_cpus=1, node_ip_address="127.0.0.1")
+            assert cluster.address.startswith("127.0.0.1:")
+            yield cluster
+        finally:
+            cluster.shutdown()
+
+
+@pytest.fixture(scope="module")
+def on_ray(cluster):
+    """One connection for all the tests, since each new one starts new workers."""
+    import ray
+
+    ray.init(cluster.address, log_to_driver=False)
+    yield {"backend": "ray", "address": cluster.address}
+    ray.shutdown()
+
+
+def first_mover(on_reset):
+    """The class is local, so that it travels to the workers by value."""
+
+    class First:
+        def reset(self):
+            on_reset()
+
+        def choose(self, view):
+            return view.legal_moves()[0]
+
+    return First()
+
+
+def test_jobs_run_side_by_side_on_both_nodes(on_ray, tmp_path):
+    def meet():
+        import ray
+
+        (tmp_path / ray.get_runtime_context().get_node_id()).touch()
+        deadline = time.monotonic() + 120
+        while len(list(tmp_path.iterdir())) < 2 and time.monotonic() < deadline:
+            time.sleep(0.05)
+        return len(list(tmp_path.iterdir()))
+
+    assert list(run_jobs([meet, meet], **on_ray)) == [2, 2]
+
+
+def test_a_jobs_exception_reaches_the_caller(on_ray):
+    with pytest.raises(ZeroDivisionError):
+        list(run_jobs([lambda: 1 / 0], **on_ray))
+
+
+def test_a_job_that_no_node_can_run_is_refused(on_ray):
+    with pytest.raises(ValueError, match="needs 4 cores"):
+        nomads.match("assyria", ["mcts:threads=4", "random"], **on_ray)
+
+
+def test_a_match_has_the_same_games_as_a_local_one(on_ray, tmp_path):
+    game, weights = nomads.game("origin", 3), tmp_path / "net.safetensors"
+    weights.write_bytes(_weights.weights_file(_core.Network.fresh(game._native, 64, 1), game))
+    agents = [f"net:simulations=0,weights={weights}", "mcts:simulations=4", "random"]
+    remote = nomads.match(game, agents, games=10, seed=1, out=tmp_path / "match", **on_ray)
+    local = nomads.match(game, agents, games=10, seed=1)
+    assert (remote.records, remote.interval) == (local.records, local.interval)
+    assert nomads.match(game, agents, games=10, out=tmp_path / "match").records == local.records
+
+
+def test_a_tournament_and_a_sequential_test_end_as_they_do_locally(on_ray):
+    agents = ["greedy", "random", "uct:simulations=4"]
+    remote, local = (nomads.tournament("assyria", agents, 7, seed=1, **on) for on in (on_ray, {}))
+    assert (remote.records, remote.ratings) == (local.records, local.ratings)
+    remote, local = (nomads.sprt("assyria", agents[:2], seed=1, **on) for on in (on_ray, {}))
+    assert (remote.verdict, remote.games, remote.llr) == (local.verdict, local.games, local.llr)
+
+
+def test_selfplay_has_the_same_games_as_it_has_locally(on_ray):
+    settings = {"simulations": 4, "tables": 2, "seed": 1}
+    remote, local = (nomads.selfplay("assyria", 6, **settings, **on) for on in (on_ray, {}))
+    assert list(remote.records) == list(local.records)
+
+
+def test_a_worker_that_dies_midway_changes_no_game(on_ray, tmp_path):
+    started = []  # each job has its own copy
+
+    def die_once_in_a_jobs_second_game():
+        started.append(True)
+        if len(started) == 2 and not (tmp_path / "died").exists():
+            (tmp_path / "died").touch()
+            os.kill(os.getpid(), signal.SIGKILL)
+
+    agent = first_mover(die_once_in_a_jobs_second_game)
+    remote = nomads.match("assyria", [agent, "random"], games=40, seed=1, **on_ray)
+    local = nomads.match("assyria", [first_mover(lambda: None), "random"], games=40, seed=1)
+    assert (tmp_path / "died").exists()
+    assert remote.records == local.records
+
+
+def test_an_agent_that_raises_on_a_worker_is_named_with_its_record(on_ray):
+    agent = first_mover(lambda: None)
+    agent.choose = lambda view: 1 / 0
+    with pytest.raises(ValueError, match=r'agent "First".* raised ZeroDivisionError') as caught:
+        nomads.match("assyria", [agent, "random"], seed=1, **on_ray)
+    assert caught.value.record.replay().player is not None
+    assert "Traceback" in caught.value.__notes__[0]
+
+
+def test_the_command_connects_by_address(cluster, run_nomads):
+    options = ["--games=20", "--seed=1", "--json", "--backend=ray", "--address", cluster.address]
+    result = run_nomads("match", "assyria", "greedy", "random", *options)
+    local = nomads.match("assyria", ["greedy", "random"], games=20, seed=1)
+    assert json.loads(result.stdout)["lead"] == local.lead
+
+
+def test_a_wrong_address_is_refused_at_once(cluster, monkeypatch):
+    monkeypatch.setattr("ray.is_initialized", lambda: False)
+    with socket.socket() as deaf:
+        deaf.bind(("127.0.0.1", 0))
+        address = f"127.0.0.1:{deaf.getsockname()[1]}"
+        with pytest.raises(ConnectionError, match="no Ray cluster answers"):
+            nomads.match("assyria", ["random"], backend="ray", address=address)
+    with pytest.raises(ValueError, match="HOST:PORT"):
+        nomads.match("assyria", ["random"], backend="ray", address="127.0.0.1")
+
+
+def test_without_ray_the_error_says_how_to_install_it(monkeypatch):
+    monkeypatch.setitem(sys.modules, "ray", None)
+    with pytest.raises(ModuleNotFoundError, match=r"pip install '\.\[ray\]'"):
+        nomads.match("assyria", ["random"], backend="ray")

@@ -1,0 +1,93 @@
+"""A file in each stored format, which every later release must still open. Never remake one."""
+
+import csv
+import json
+import shutil
+from pathlib import Path
+
+import pytest
+
+import nomads
+from nomads._formats.weights import load_network
+from nomads._learn.training.checkpoint import read_checkpoint
+
+SAMPLES = Path(__file__).parents[2] / "samples"
+CONNECT_FOUR = nomads.game("connect_four")
+
+
+@pytest.mark.parametrize(("name", "scores"), [("assyria", [52, 30]), ("origin", [16, 30])])
+def test_records_and_positions(name, scores):
+    position = nomads.load(SAMPLES / f"record-1-{name}.txt")
+    assert position.scores == scores
+    assert nomads.load(SAMPLES / f"position-1-{name}.toml") == position
+
+
+def test_components_with_a_record_that_is_stamped_for_them():
+    end = nomads.load(SAMPLES / "record-1-components.txt")
+    assert end.game == nomads.game("origin", components=SAMPLES / "components-1.json")
+    assert end.is_over
+
+
+@pytest.mark.parametrize("name", ["network", "model"])
+def test_weights(name):
+    path = SAMPLES / f"{name}-1.safetensors"
+    if name == "model":
+        assert nomads.model_agent(path, simulations=0).search(CONNECT_FOUR.new_state()).policy.std()
+    else:
+        agents = [f"net:simulations=0,weights={path}", "greedy"]
+        assert nomads.match(CONNECT_FOUR, agents, games=200, seed=1).interval[0] > 0.5
+
+
+def test_weights_with_a_policy():
+    spec = f"net:simulations=20,weights={SAMPLES / 'network-1-policy.safetensors'}"
+    assert load_network(SAMPLES / "network-1-policy.safetensors", nomads.game("origin")).factors()
+    assert nomads.match("origin", [spec, "greedy"], games=20, seed=1).interval[0] > 0.5
+
+
+@pytest.mark.parametrize("method", ["td", "alphazero"])
+def test_checkpoints_and_their_curves(method, tmp_path):
+    def rows():
+        with (folder / "curve.csv").open(newline="") as file:
+            return list(csv.DictReader(file))
+
+    folder = shutil.copytree(SAMPLES / f"checkpoint-1-{method}", tmp_path / "run")
+    stored, before = read_checkpoint(folder / "checkpoint.safetensors", CONNECT_FOUR), rows()
+    minutes = (stored.history.seconds + 0.001) / 60
+    run = nomads.train(
+        CONNECT_FOUR, folder, minutes=minutes, threads=1, method=method, **stored.settings
+    )
+    assert run.games > stored.history.games > 0
+    assert all(new.items() >= old.items() for new, old in zip(rows(), before, strict=False))
+    assert len(rows()) > len(before)
+
+
+def test_selfplay_data(tmp_path):
+    data = nomads.load_selfplay(SAMPLES / "selfplay-1")
+    assert [record.replay().scores for record in data.records] == data.scores.tolist()
+    assert (data[0]["features"] == data.game.new_state().view(0).features()).all()
+
+    folder = shutil.copytree(SAMPLES / "selfplay-1", tmp_path / "games")
+    longer = nomads.selfplay(CONNECT_FOUR, 4, agent="uct:simulations=8", tables=2, out=folder)
+    assert longer.records[:2] == data.records
+
+
+@pytest.mark.parametrize("kind", ["match", "sprt", "tournament"])
+def test_folders_of_games_and_their_agents_specs(kind, tmp_path, monkeypatch):
+    monkeypatch.chdir(SAMPLES)  # where a spec's weights are
+    folder = shutil.copytree(SAMPLES / f"{kind}-1", tmp_path / kind)
+    stored = json.loads((folder / "report.json").read_text())
+    lines = (folder / "games.jsonl").read_text()
+    specs = [agent["spec"] for agent in stored["agents"]]
+    report = getattr(nomads, kind)(CONNECT_FOUR, specs, games=4, out=folder)
+    assert (folder / "games.jsonl").read_text() == lines
+    assert report.to_dict().keys() >= stored.keys()
+    assert [a.win_share for a in report.agents] == [a["win_share"] for a in stored["agents"]]
+    assert all(record.replay().is_over for record in report.records)
+
+
+def test_a_review_has_every_field_of_version_1():
+    stored = json.loads((SAMPLES / "review-1.json").read_text())
+    record = nomads.Record(CONNECT_FOUR, tuple(map(CONNECT_FOUR.move, "443")))
+    review = nomads.review(record, 0, agent=stored["agent"], seed=1).to_dict()
+    assert review.keys() >= stored.keys()
+    assert review["turns"][0].keys() >= stored["turns"][0].keys()

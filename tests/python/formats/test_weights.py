@@ -1,0 +1,122 @@
+"""Files of weights: those that ship, and those that must be refused."""
+
+import json
+import shlex
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+import nomads
+from nomads import _core
+from nomads._formats import weights as _weights
+
+CONNECT_FOUR = nomads.game("connect_four")
+COMPONENTS = Path(__file__).parents[2] / "samples" / "components-1.json"
+SHIPPED = [(name, players) for name in ("assyria", "origin") for players in (2, 3, 4)]
+
+
+def untrained(game=CONNECT_FOUR):
+    return _weights.weights_file(_core.Network.fresh(game._native, 64, 1), game)
+
+
+def unpacked(data):
+    return _weights.unpack(data, _weights.FORMAT, _weights.VERSION)
+
+
+def refusal(data, folder, game=CONNECT_FOUR):
+    """What follows the file's name in the error."""
+    (path := folder / "mine.safetensors").write_bytes(data)
+    with pytest.raises(ValueError, match=r"mine\.safetensors: ") as caught:
+        nomads.match(game, [f"net:weights={path}"], games=1)
+    return str(caught.value).partition("mine.safetensors: ")[2]
+
+
+@pytest.mark.parametrize(("name", "players"), SHIPPED)
+def test_shipped_weights_are_small_and_carry_their_command(name, players):
+    data = _weights.shipped_path(name, players).read_bytes()
+    assert len(data) <= 2_000_000
+    words = shlex.split(unpacked(data)[1]["command"])
+    assert words[:3] == ["nomads", "train", name]
+    assert words[words.index("--players") + 1] == str(players)
+    assert ("policy.factors" in unpacked(data)[0]) == (name == "origin")
+
+
+@pytest.mark.parametrize(("name", "players"), SHIPPED)
+def test_shipped_weights_beat_greedy_with_no_search(name, players):
+    report = nomads.match(name, ["net:simulations=0", "greedy"], 60, players=players, seed=1)
+    assert report.interval[0] > 1 / players
+
+
+@pytest.mark.parametrize("players", [2, 4])
+@pytest.mark.parametrize("simulations", [0, 100])
+def test_the_network_leaks_no_hidden_card(players, simulations, midgame):
+    state = midgame("origin", players)
+    twins = {state, *(state.view(state.player).sample(seed) for seed in range(4))}
+    results = [nomads.search(twin, agent="net", simulations=simulations, seed=1) for twin in twins]
+    assert len(twins) > 1
+    assert len({result.moves for result in results}) == 1
+    assert len({entry.lead for entry in results[0].moves}) > 1
+
+
+@pytest.mark.parametrize("length", [0, 7, 100, -1])
+def test_a_file_that_is_cut_short_is_refused(length, tmp_path):
+    assert refusal(untrained()[:length], tmp_path).startswith("it is cut short")
+
+
+@pytest.mark.parametrize(
+    ("damage", "message"),
+    [
+        (lambda tensors, _: tensors["first.weight"].put(5, np.inf), "first.weight is not finite"),
+        (lambda tensors, _: tensors["dense.bias"].put(0, np.nan), "dense.bias is not finite"),
+        (lambda tensors, _: tensors.pop("head.weight"), "head.weight is missing"),
+        (lambda tensors, _: tensors.update(baseline=np.zeros(1)), "baseline has shape"),
+        (lambda _, header: header.update(version=99), "it has version 99"),
+        (lambda _, header: header.update(features=99), "version 99 of the feature layout"),
+        (lambda _, header: header.update(format="nomads-checkpoint"), "its format is"),
+        (lambda _, header: header.pop("players"), "its stamp lacks players"),
+    ],
+)
+def test_a_damaged_or_newer_file_is_refused(damage, message, tmp_path):
+    tensors, header = unpacked(untrained())
+    tensors = {name: tensor.copy() for name, tensor in tensors.items()}
+    damage(tensors, header)
+    assert message in refusal(_weights.pack(tensors, header), tmp_path)
+
+
+def test_weights_for_another_game_are_refused(tmp_path):
+    data = untrained(nomads.game("origin"))
+    for game, message in [
+        (CONNECT_FOUR, "origin, not connect_four"),
+        (nomads.game("origin", 3), "2 players, not 3 players"),
+        (nomads.game("origin", max_turns=20), "the options"),
+        (nomads.game("origin", components=COMPONENTS), "other components"),
+    ]:
+        assert refusal(data, tmp_path, game).startswith(f"it was made for {message}")
+
+
+def test_a_file_that_is_replaced_is_read_again(tmp_path):
+    path, leads = tmp_path / "net.safetensors", set()
+    for seed in (1, 2):
+        network = _core.Network.fresh(CONNECT_FOUR._native, 64, seed)
+        (tmp_path / "new").write_bytes(_weights.weights_file(network, CONNECT_FOUR))
+        (tmp_path / "new").replace(path)
+        found = nomads.search(CONNECT_FOUR.new_state(), agent="net", weights=path, seed=1)
+        leads.add(found.moves[0].lead)
+    assert len(leads) == 2
+
+
+@pytest.mark.parametrize(
+    ("options", "agent", "note"),
+    [
+        ({}, "net", ""),
+        ({"components": COMPONENTS}, "mcts", "other components"),
+        ({"max_turns": 20}, "mcts", "these options"),
+    ],
+)
+def test_best_uses_the_shipped_weights_or_says_why_not(options, agent, note, run_nomads):
+    game = nomads.game("origin", **options)
+    record = nomads.Record(game, tuple(game.new_state().deal(seed=1)))
+    done = run_nomads("best", "--simulations=20", "--json", stdin=str(record))
+    assert json.loads(done.stdout)["agent"].startswith(f"{agent}:")
+    assert done.stderr == (note and f"note: using mcts, since no weights ship for {note}\n")

@@ -1,0 +1,240 @@
+"""The native trainer, and the run that measures and saves it."""
+
+import csv
+import json
+import shlex
+import signal
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+import nomads
+from nomads._apps.cli.train import _settings_from
+from nomads._formats import weights as _weights
+from nomads._learn.training.checkpoint import read_checkpoint
+from nomads._learn.training.td import TemporalDifference
+
+CONNECT_FOUR = nomads.game("connect_four")
+COMMAND = ["train", "connect_four", "--threads=1", "--set=width=64"]
+
+
+def train(out, game=CONNECT_FOUR, **changes):
+    settings = {"minutes": 0.001, "seed": 1, "threads": 1, "width": 64}
+    return nomads.train(game, out, **settings | changes)
+
+
+def checkpoint_in(folder):
+    return read_checkpoint(folder / "checkpoint.safetensors", CONNECT_FOUR)
+
+
+def header_of(path):
+    return _weights.unpack(path.read_bytes(), _weights.FORMAT, _weights.VERSION)[1]
+
+
+def contents(folder):
+    return {path.name: path.read_bytes() for path in folder.iterdir()}
+
+
+def test_it_learns_connect_four(tmp_path):
+    def strength(name):
+        (tmp_path / name).write_bytes(method.weights({}))
+        agents = [method.agent(tmp_path / name), "uct:simulations=30"]
+        return nomads.match(CONNECT_FOUR, agents, games=400, seed=1).interval
+
+    method, rounds = TemporalDifference(CONNECT_FOUR, 1, 1, width=64), 200
+    untrained = strength("before")
+    for done in range(rounds):
+        method.advance(done / rounds)
+    assert untrained[1] < 0.5 < strength("after")[0]
+
+
+@pytest.mark.parametrize(("name", "players"), [("assyria", 3), ("origin", 4)])
+def test_it_trains_with_chance_hidden_cards_and_more_players(name, players, midgame, tmp_path):
+    state = midgame(name, players)
+    method = TemporalDifference(state.game, 1, 2, width=64)
+    step = method.advance(0)
+    assert step.positions > step.games > 0
+    assert np.isfinite(step.loss)
+    (tmp_path / "net").write_bytes(method.weights({}))
+    assert nomads.agent(method.agent(tmp_path / "net")).choose(state) in state.legal_moves()
+
+
+def test_a_restored_method_learns_exactly_what_an_unbroken_one_does():
+    unbroken, restored = (TemporalDifference(CONNECT_FOUR, 1, 2, width=64) for _ in range(2))
+    for _ in range(3):
+        unbroken.advance(0)
+    restored.restore(*unbroken.save())
+    assert restored.advance(0.5) == unbroken.advance(0.5)
+    np.testing.assert_equal(restored.save(), unbroken.save())
+
+
+def test_a_run_starts_from_weights_for_fewer_seats_and_other_options(tmp_path):
+    two = _weights.shipped_path("origin", 2)
+    three = nomads.game("origin", 3, max_turns=30)
+    method = TemporalDifference(three, 1, 1, start=two)
+    (tmp_path / "net").write_bytes(method.weights({}))
+    report = nomads.match(three, [method.agent(tmp_path / "net"), "greedy"], games=30, seed=1)
+    assert report.interval[0] > 0.5
+    assert header_of(tmp_path / "net")["earlier_commands"][-1] == header_of(two)["command"]
+
+
+def test_a_run_on_another_map_starts_from_the_shipped_weights(tmp_path):
+    box = json.loads((Path(__file__).parents[3] / "games/origin/components.json").read_text())
+    box["regions"].append(box["regions"][0] | {"name": "atlantis"})
+    box["borders"].append(["atlantis", "senegal"])
+    (tmp_path / "box.json").write_text(json.dumps(box))
+    game = nomads.game("origin", components=tmp_path / "box.json")
+    method = TemporalDifference(game, 1, 1, start="shipped")
+    assert method.advance(0).games > 0
+    shipped = _weights.shipped_network(nomads.game("origin"))
+    assert len(method.save()[0]["policy.factors"]) > shipped.factors()
+
+
+def test_the_command_starts_from_a_file_and_says_so_in_the_weights(run_nomads, tmp_path):
+    first = train(tmp_path / "first run")
+    run_nomads(*COMMAND, "--out", tmp_path / "second", "--minutes=0.001", "--start", first.weights)
+    header = header_of(tmp_path / "second" / "best.safetensors")
+    assert f"--start {shlex.quote(str(first.weights))}" in header["command"]
+    assert header["earlier_commands"] == [header_of(first.weights)["command"]]
+    with pytest.raises(ValueError, match=r"this run has start=.*first run"):
+        train(tmp_path / "second", seed=None)
+
+    first.weights.unlink()
+    longer = train(tmp_path / "second", seed=None, start=first.weights, minutes=0.02)
+    latest = header_of(longer.folder / "latest.safetensors")
+    assert latest["earlier_commands"] == header["earlier_commands"]
+
+
+def test_a_run_reports_its_strength_and_keeps_the_checkpoint_that_won(tmp_path):
+    reports = []
+    run = train(tmp_path, minutes=0.01, callback=reports.append)
+    assert 0 < reports[0].games <= reports[-1].games == run.games
+    assert (run.curve[0].games, run.curve[-1].games) == (0, run.games)
+    for point in run.curve[1:]:
+        assert point.win_share_low <= point.win_share <= point.win_share_high
+        assert point.is_best == (point.share_against_best >= 0.5)
+    winners = [point.games for point in run.curve if point.is_best]
+    assert header_of(run.weights)["training_games"] == winners[-1]
+    with (tmp_path / "curve.csv").open(newline="") as file:
+        assert [int(row["games"]) for row in csv.DictReader(file)] == [p.games for p in run.curve]
+    assert (tmp_path / "curve.png").read_bytes().startswith(b"\x89PNG")
+    assert train(tmp_path, minutes=0.01).curve == run.curve  # it is finished
+
+
+def test_ctrl_c_saves_the_run_where_it_stands(tmp_path):
+    reports = []
+
+    def stop(run):
+        reports.append(run)
+        raise KeyboardInterrupt
+
+    for seed in (1, None):
+        with pytest.raises(KeyboardInterrupt):
+            train(tmp_path, minutes=1, seed=seed, callback=stop)
+        assert checkpoint_in(tmp_path).history.games == reports[-1].games
+    assert reports[1].games > reports[0].games > 0
+    assert checkpoint_in(tmp_path).state["rounds"] == 2
+    assert checkpoint_in(tmp_path).history.seed == 1
+    assert (tmp_path / "curve.png").read_bytes().startswith(b"\x89PNG")
+
+
+@pytest.mark.parametrize(("stop", "status"), [(signal.SIGINT, 130), (signal.SIGKILL, -9)])
+def test_the_command_goes_on_from_where_it_was_stopped(
+    stop, status, start_nomads, run_nomads, tmp_path
+):
+    def has_trained():
+        return (tmp_path / "curve.csv").exists() and checkpoint_in(tmp_path).history.games > 0
+
+    process = start_nomads(*COMMAND, "--out", tmp_path, "--minutes=0.15", ready=has_trained)
+    process.send_signal(stop)
+    assert "Traceback" not in process.communicate()[1]
+    assert process.returncode == status
+
+    stopped = checkpoint_in(tmp_path).history
+    minutes = (stopped.seconds + 0.1) / 60
+    done = run_nomads(*COMMAND, "--out", tmp_path, "--minutes", minutes, "--json")
+    assert "against mcts" in done.stderr
+    games = [point["games"] for point in json.loads(done.stdout)["curve"]]
+    assert games[: len(stopped.curve)] == [point.games for point in stopped.curve]
+    assert games[len(stopped.curve)] > stopped.games
+
+
+def test_weights_carry_a_command_that_fits_their_run(run_nomads, tmp_path):
+    run = train(tmp_path / "run", rate=0.01)
+    program, *arguments = shlex.split(header_of(run.weights)["command"])
+    done = run_nomads(*arguments, "--json", cwd=tmp_path)
+    assert (program, json.loads(done.stdout)["games"]) == ("nomads", run.games)
+
+
+@pytest.mark.parametrize("rate", [30, 1e3, 1e6])
+def test_a_diverging_run_stops_and_keeps_its_last_good_checkpoint(rate, tmp_path):
+    with pytest.raises(ValueError, match=r"diverged.* last good checkpoint is kept"):
+        train(tmp_path, minutes=1, rate=rate)
+    _weights.network_of(checkpoint_in(tmp_path).tensors, CONNECT_FOUR)
+    for name in ("best", "latest"):
+        agent = nomads.agent("net:simulations=0", weights=tmp_path / f"{name}.safetensors")
+        assert agent.choose(CONNECT_FOUR.new_state()).id in range(7)
+
+
+def test_another_runs_folder_is_refused_and_left_alone(tmp_path):
+    train(tmp_path)
+    before = contents(tmp_path)
+    for changes, message in [
+        ({"seed": 2}, "seed=1, not 2"),
+        ({"width": 128}, "width=64, not 128"),
+        ({"game": "assyria"}, "made for connect_four, not assyria"),
+    ]:
+        with pytest.raises(ValueError, match=f"checkpoint.safetensors: .*{message}"):
+            train(tmp_path, **changes)
+    assert contents(tmp_path) == before
+
+    (tmp_path / "checkpoint.safetensors").write_bytes(before["checkpoint.safetensors"][:-1])
+    with pytest.raises(ValueError, match=r"checkpoint\.safetensors: it is cut short"):
+        train(tmp_path)
+    (tmp_path / "checkpoint.safetensors").unlink()
+    with pytest.raises(ValueError, match="weights but no checkpoint"):
+        train(tmp_path)
+    assert contents(tmp_path)["best.safetensors"] == before["best.safetensors"]
+
+
+def test_a_folder_may_begin_with_a_tilde_and_hold_a_comma(tmp_path, monkeypatch):
+    monkeypatch.setenv("HOME", str(tmp_path))
+    monkeypatch.chdir(tmp_path)
+    assert train("~/wide,slow").weights == tmp_path / "wide,slow" / "best.safetensors"
+    assert not (tmp_path / "~").exists()
+
+
+@pytest.mark.parametrize("name", ["rate=0.1,threads=1", "rate=0.1,width=64,seed=2"])
+def test_a_folder_that_a_spec_cannot_name_is_refused_before_it_is_made(name, tmp_path):
+    with pytest.raises(ValueError, match="could not name a file in this folder"):
+        train(tmp_path / name)
+    assert not contents(tmp_path)
+
+
+@pytest.mark.parametrize(
+    ("changes", "message"),
+    [
+        ({"minutes": 0}, "minutes must be"),
+        ({"method": "alphazro"}, "did you mean alphazero"),
+        ({"method": "\udcff"}, "there is no method"),
+        ({"widht": 64}, "did you mean width"),
+        ({"width": 100}, "width"),
+        ({"rate": float("nan")}, "rate must be"),
+        ({"start": "shipped"}, "no weights ship for connect_four"),
+        ({"start": "nowhere.safetensors"}, "nowhere.safetensors"),
+        ({"start": _weights.shipped_path("origin", 2)}, "made for origin, not connect_four"),
+        ({"start": "shipped", "game": "origin"}, "have width 128, not 64"),
+    ],
+)
+def test_bad_settings_are_named(changes, message, tmp_path):
+    with pytest.raises(ValueError, match=message):
+        train(tmp_path, **changes)
+    assert not contents(tmp_path)
+
+
+def test_the_command_takes_numbers_and_a_device_but_no_model():
+    assert _settings_from(["rate = 0.5", "device=cuda:1"]) == {"rate": 0.5, "device": "cuda:1"}
+    for pair, message in [("rate=fast", "NAME=NUMBER"), ("model=1", "is given in Python")]:
+        with pytest.raises(ValueError, match=message):
+            _settings_from([pair])
