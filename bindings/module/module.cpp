@@ -56,6 +56,22 @@ struct ObjectFrom {
     }
 };
 
+// A message may quote bytes that are not UTF-8. Empty text is None.
+py::object fact_from(const std::string& text) {
+    if (text.empty()) return py::none();
+    return py::bytes(text).attr("decode")("utf-8", "replace");
+}
+
+void set_input_error(const Error& error) {
+    using namespace py::literals;
+    const ErrorFacts facts = facts_of(error);
+    const py::object type = py::module_::import("nomads._base.errors").attr("InputError");
+    py::set_error(type,
+                  type(fact_from(error.what()), "reason"_a = fact_from(facts.reason),
+                       "field"_a = fact_from(facts.field), "unknown"_a = fact_from(facts.unknown),
+                       "hint"_a = fact_from(facts.hint)));
+}
+
 }  // namespace
 
 Table table_from(py::handle object) {
@@ -74,7 +90,7 @@ PYBIND11_MODULE(_core, module) {
             try {
                 if (thrown) std::rethrow_exception(thrown);
             } catch (const Error& error) {
-                py::set_error(PyExc_ValueError, error.what());
+                python::set_input_error(error);
             }
         });
     module.attr("MAX_THREADS") = MaxThreads;
@@ -83,6 +99,8 @@ PYBIND11_MODULE(_core, module) {
     module.def("mix", [](Word seed, Word number) { return mix(seed, number); });
     module.def("hint",
                [](std::string_view name, const Names& choices) { return hint(name, choices); });
+    module.def("nearest",
+               [](std::string_view name, const Names& choices) { return nearest(name, choices); });
     python::bind_games(module);
     python::bind_search(module);
     python::bind_learning(module);

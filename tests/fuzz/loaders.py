@@ -17,9 +17,10 @@ import atheris
 with atheris.instrument_imports(include=["nomads"]):
     import nomads
     from nomads._apps.engine import Engine
-    from nomads._base.files import decode, parse_json
+    from nomads._base.document import json_file
+    from nomads._base.files import decode
     from nomads._formats.load import parse
-    from nomads._formats.load.keys import HEADER_KEYS
+    from nomads._formats.load.header import HEADER_KEYS
     from nomads._formats.session import Session
     from nomads._games.examples import examples
 
@@ -45,7 +46,7 @@ ODD_TOKENS = [json.dumps(value).encode() for value in ODD_VALUES] + [
     text.encode()
     for text in ['"""', "'", "\r", "\u2028", "\u0663", "\u00b2", "1979-05-27", "[[a]]", "a.b = 1"]
 ]
-KEYS = [*HEADER_KEYS, "components", "options", "table", "moves", "tribes", "self", "name"]
+KEYS = [*HEADER_KEYS, "components", "options", "table", "tribes", "self", "name"]
 ODD_LINES = [
     layout % (key.encode(), value)
     for layout in [b"%s: %s\n", b"%s = %s\n", b'"%s": %s,\n']
@@ -64,7 +65,7 @@ def read_game(data):
 
 def read_components(data):
     try:
-        game = nomads.game("origin", components=parse_json(decode(data, "fuzz"), "fuzz") or {})
+        game = nomads.game("origin", components=json_file(decode(data, "fuzz"), "fuzz").entries)
     except ValueError:
         return
     assert parse(Session(game.new_state()).text()).game == game

@@ -102,11 +102,49 @@ def test_a_position_reads_as_people_type_it():
         (" = ", ": "),
         ("game =", 'title = "Friday"\ngame ='),
         ("game =", "[Friday]\nAnna = red, Bo = blue\ngame ="),
+        ("game =", "[Game night]\ngame ="),
+        ('"wild"], ', '"wild"],\n,,,\n'),
     ],
 )
 def test_a_position_forgives_what_is_not_quite_toml(clean, typed):
     assert clean in CLEAN
     assert parse(CLEAN.replace(clean, typed)).position == parse(CLEAN).position
+
+
+@pytest.mark.parametrize("moves", [[], ["column 2"]])
+@pytest.mark.parametrize(
+    ("clean", "valid"),
+    [
+        ("round", "title = 'a # b'\nround"),
+        ("round", "title = 'say \"hi'\nround"),
+        ("round", 'title = "a \\" # [ \uff02 \u201c"\nround'),
+        ("round", "title = '''\nround = 4\n[[tribes]]\nit's'''\nround"),
+        ("round", 'title = """a \\\n  "b" # c"""\nround'),
+        ("round", "date = 2024-05-27T20:00:00\nround"),
+        ("game", "title = '''\nFriday\n'''\ngame"),
+        ("round = 3", "'round' = +3"),
+        ("[12, 9]", "[\n  1_2,  # Anna's ]\n  +9,\n]"),
+        ('"plow"', '"pl\\U0000006Fw"'),
+        ("ziggurats = { b1 = 2 }", "ziggurats . 'b1' = 2"),
+        ("ziggurats = { e6 = 1 }", "[tribes.ziggurats]\ne6 = 1"),
+    ],
+)
+def test_any_valid_toml_is_read(clean, valid, moves):
+    text = CLEAN.replace(clean, valid)
+    assert text != CLEAN and tomllib.loads(text)
+    session = parse(text + "".join(moves))
+    assert session.start == parse(CLEAN).position
+    assert list(map(str, session.moves)) == moves
+
+
+@pytest.mark.parametrize("moves", [[], ["column 2"]])
+@pytest.mark.parametrize("layout", [{}, {"indent": 0}, {"separators": ("\n,", "\n:\n")}])
+def test_any_valid_json_is_read(layout, moves):
+    entries = {"title": 'a # b // "c" \\ \U0001f600 x = [', **tomllib.loads(CLEAN)}
+    text = json.dumps(entries, **layout).replace("12", "1.2E1")
+    session = parse("\n".join([text, *moves]))
+    assert session.start == parse(CLEAN).position
+    assert list(map(str, session.moves)) == moves
 
 
 def test_cards_may_be_listed_as_the_text_board_prints_them():

@@ -25,7 +25,8 @@ from nomads._base.checks import (
     threads_of,
     whole_number,
 )
-from nomads._base.files import MAX_TEXT_BYTES, STRING, decode, parse_strict_json
+from nomads._base.document import parse_json
+from nomads._base.files import MAX_TEXT_BYTES, decode
 from nomads._base.version import NOMADS_VERSION
 from nomads._formats.load import parse
 from nomads._formats.session import Session
@@ -39,7 +40,8 @@ _SECONDS_TO_CANCEL = 0.1
 _POSITION = ["position", "game", "players", "options", "seat", "moves"]
 _SEARCH = ["agent", "simulations", "seconds", "threads", "seed", "report_every"]
 _FIELDS = {"search": _POSITION + _SEARCH, "describe": _POSITION, "cancel": ["target"], "info": []}
-_ID_OR_BRACKET = re.compile(rf'"id"\s*+:\s*+(?P<id>{STRING}|-?\d++)(?=\s*+[,}}])|{STRING}|[][{{}}]')
+_TEXT = r'"(?:[^"\\]|\\.)*+"?'  # one that is never closed runs to the end, so scans are linear
+_ID_OR_BRACKET = re.compile(rf'"id"\s*+:\s*+(?P<id>{_TEXT}|-?\d++)(?=\s*+[,}}])|{_TEXT}|[][{{}}]')
 
 Message = dict[str, Any]
 
@@ -110,7 +112,7 @@ class Engine:
     def _answer(self, line: bytes) -> None:
         request_id = None
         try:
-            request = parse_strict_json(decode(line, "request"), "request")
+            request = parse_json(decode(line, "request"), "request")
             if not isinstance(request, dict):
                 raise ValueError('a request is a JSON object, like {"id": 1, "action": "info"}')
             request_id = _id_of(request, "id")

@@ -9,6 +9,7 @@ from types import ModuleType
 from typing import Any
 
 from nomads import _core
+from nomads._base.errors import InputError
 
 _LONGEST_QUOTE = 80
 
@@ -40,13 +41,19 @@ def hint(name: object, choices: Iterable[str]) -> str:
     return _core.hint(printable(name), list(choices))
 
 
+def nearest(name: object, choices: Iterable[str]) -> str | None:
+    """The choice that the name is, or may be a misspelling of."""
+    return _core.nearest(printable(name), list(choices)) or None
+
+
 def whole_number(name: str, value: Any, least: int, most: int) -> int:
     try:
         number = operator.index(value)
     except TypeError:
         number = None
     if number is None or isinstance(value, bool) or not least <= number <= most:
-        raise ValueError(f"{name} must be a whole number from {least} to {most}, not {value!r}")
+        problem = f"{name} must be a whole number from {least} to {most}, not {value!r}"
+        raise InputError(problem, field=name)
     return number
 
 
@@ -54,7 +61,8 @@ def real_number(name: str, value: Any, least: float, most: float) -> float:
     # A whole number may be too large for a float, so it is compared as it is.
     is_number = isinstance(value, numbers.Real) and not isinstance(value, bool)
     if not is_number or value < least or not value <= most:
-        raise ValueError(f"{name} must be a number from {least:g} to {most:g}, not {value!r}")
+        problem = f"{name} must be a number from {least:g} to {most:g}, not {value!r}"
+        raise InputError(problem, field=name)
     return float(value)
 
 

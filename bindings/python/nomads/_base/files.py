@@ -1,49 +1,28 @@
-"""Reading text as people save it."""
+"""Reading files within a limit of size, and text as people save it."""
 
-import codecs
-import json
+import io
 import os
 import re
-import sys
 import unicodedata
 from pathlib import Path
-from typing import Any
+from typing import BinaryIO
 
-from nomads._base.checks import printable, quoted
+from nomads._base.checks import printable
+from nomads._base.errors import MissingFileError, in_file
 
 PathLike = str | os.PathLike[str]
 
 MAX_TEXT_BYTES = 1 << 20
-MAX_NESTING = 16
 
-# A string that is never closed runs to the end of its line, which keeps every scan linear.
-STRING = r'"(?:[^"\\\n]|\\.)*+"?'
-_JSON_TOKEN = re.compile(
-    rf"{STRING}|(?P<comment>(?:#|//).*)|(?P<word>[A-Za-z]++)|(?P<last_comma>,(?=\s*+[]}}]))"
-)
-_BRACKET = re.compile(rf"{STRING}|#.*|[][{{}}]")
+_NARROW_ENCODINGS = ["utf_8", "cp1252", "latin_1"]
+_WIDE_ENCODINGS = ["utf_16", "utf_16_le", "utf_16_be", "utf_32"]  # a digit has a zero byte in these
 _LOOKALIKES = str.maketrans(
     dict.fromkeys("\xa0\u2002\u2003\u2007\u2009\u202f\u3000\f\v", " ")
     | dict.fromkeys("\u200b\u200e\u200f\u2060\ufeff\xad\x1a", "")
     | dict.fromkeys("\u2010\u2011\u2013\u2212", "-")
-    | dict.fromkeys("\u2018\u2019", "'")
-    | {chr(ord(letter) + 0xFEE0): letter for letter in map(chr, range(0x21, 0x7F))}  # full width
+    | {chr(code + 0xFEE0): chr(code) for code in range(0x21, 0x7F)}  # full width
+    | {"\uff02": "\u201d", "\uff07": "\u2019"}  # as straight quotes, these might end a string
 )
-_FENCE = re.compile(r"^[ \t]*+```\w*+[ \t]*+$", re.MULTILINE)
-# In short runs, since Python's time to normalise grows with the square of a run of accents.
-_ACCENTED = re.compile(r".?[^\0-\x7f]{1,64}")
-_CURLY_STRING = re.compile(rf"{STRING}|[\u201c\u201d\u201e]")
-
-_MARKS = [  # the UTF-32 marks begin like the UTF-16 ones, so they come first
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-]
-
-
-class MissingFileError(FileNotFoundError, ValueError):
-    """Bad input like any other, and also what Python callers expect of a missing file."""
 
 
 def typed_path(path: PathLike) -> Path:
@@ -51,13 +30,18 @@ def typed_path(path: PathLike) -> Path:
     return Path(os.path.expanduser(path))  # noqa: PTH111  (Path.expanduser raises)
 
 
-def _missing(path: PathLike) -> MissingFileError:
-    return MissingFileError(f"{printable(os.fspath(path))}: there is no such file")
+def _missing(name: str) -> MissingFileError:
+    return MissingFileError(f"{name}: there is no such file", file=name)
 
 
 def require_existing(path: Path) -> None:
     if not path.exists():
-        raise _missing(path)
+        raise _missing(printable(path))
+
+
+def check_size(size: int, limit: int, name: str) -> None:
+    if size > limit:
+        raise in_file(f"the file is larger than the limit of {limit >> 20} MB", name)
 
 
 def read_bytes(path: PathLike, limit: int) -> bytes:
@@ -65,105 +49,47 @@ def read_bytes(path: PathLike, limit: int) -> bytes:
     name = printable(os.fspath(path))
     try:
         with Path(path).open("rb") as file:
-            data = file.read(limit + 1)
+            check_size(os.fstat(file.fileno()).st_size, limit, name)
+            return read_stream(file, limit, name)
     except FileNotFoundError:
-        raise _missing(path) from None
+        raise _missing(name) from None
     except OSError as error:
-        raise ValueError(f"{name}: cannot be read: {error.strerror}") from None
-    check_size(len(data), limit, name)
-    return data
+        raise in_file(f"cannot be read: {error.strerror}", name) from None
 
 
-def check_size(size: int, limit: int, name: str) -> None:
-    if size > limit:
-        raise ValueError(f"{name}: the file is larger than the limit of {limit >> 20} MB")
+def read_stream(stream: BinaryIO, limit: int, name: str) -> bytes:
+    """In pieces, since a pipe has no size, and `read(limit)` would allocate the whole limit."""
+    data = io.BytesIO()
+    while piece := stream.read(MAX_TEXT_BYTES):
+        data.write(piece)
+        check_size(data.tell(), limit, name)
+    return data.getvalue()
 
 
 def decode(data: bytes, name: str) -> str:
-    """UTF-8, UTF-16, UTF-32 or Windows-1252, with every line ending turned into a newline."""
-    encoding = next((encoding for mark, encoding in _MARKS if data.startswith(mark)), None)
-    if encoding is None and b"\0" in data[:64]:
-        encoding = "utf-16-be" if data[:64:2].count(0) > data[1:64:2].count(0) else "utf-16-le"
-    if encoding is None:
-        text = "".join(map(_decode_line, data.splitlines(keepends=True)))
-    else:
-        try:
-            text = data.decode(encoding)
-        except UnicodeDecodeError:
-            raise ValueError(f"{name}: this is not a text file, or it is cut short") from None
-    if "\0" in text:
-        raise ValueError(f"{name}: this is not a text file")
-    return text.replace("\ufeff", "").replace("\r\n", "\n").replace("\r", "\n")
+    from charset_normalizer import from_bytes
 
-
-def _decode_line(line: bytes) -> str:
-    try:
-        return line.decode()
-    except UnicodeDecodeError:
-        return line.decode("cp1252", errors="replace")
+    # The library goes by looks, and beside prose a short list of moves looks like noise. So it is
+    # offered only what the bytes allow, turns nothing down, and may not overrule sound UTF-8.
+    encodings = _WIDE_ENCODINGS if b"\0" in data else _NARROW_ENCODINGS
+    found = from_bytes(data, cp_isolation=encodings, threshold=100, preemptive_behaviour=False)
+    best = min(found, key=lambda reading: reading.encoding != "utf_8", default=None)
+    if best is None or "\0" in str(best):
+        raise in_file("this is not a text file, or it is cut short", name)
+    return str(best)
 
 
 def read_text(path: PathLike) -> str:
     return decode(read_bytes(path, MAX_TEXT_BYTES), printable(os.fspath(path)))
 
 
-def read_standard_input(name: str) -> str:
-    data = sys.stdin.buffer.read(MAX_TEXT_BYTES + 1) if sys.stdin else b""
-    check_size(len(data), MAX_TEXT_BYTES, name)
-    return decode(data, name)
-
-
 def composed(text: str) -> str:
     """A letter and its accent as one character, however the keyboard wrote them."""
-    return _ACCENTED.sub(lambda run: unicodedata.normalize("NFC", run[0]), text)
+    # In short runs, since Python's time to normalise grows with the square of a run of accents.
+    return re.sub(r".?[^\0-\x7f]{1,64}", lambda run: unicodedata.normalize("NFC", run[0]), text)
 
 
 def plain(text: str) -> str:
-    """The text without what a word processor or a chat adds: odd spaces, quotes and fences."""
-    text = _FENCE.sub("", composed(text.translate(_LOOKALIKES)))
-    return _CURLY_STRING.sub(lambda found: found[0] if found[0][0] == '"' else '"', text)
-
-
-def check_nesting(text: str, name: str) -> None:
-    """Refuses deep JSON or TOML before a parser recurses into it."""
-    depth = 0
-    for token in _BRACKET.finditer(text):
-        depth = max(0, depth + (token[0] in "[{") - (token[0] in "]}"))
-        if depth > MAX_NESTING:
-            raise ValueError(f"{name}: it is nested deeper than the limit of {MAX_NESTING} levels")
-
-
-def parse_json(text: str, name: str) -> Any:
-    """JSON as people edit it: with a title, comments or a last comma."""
-    text = plain(text)
-    if not text.strip():
-        raise ValueError(f"{name}: it is empty")
-    if title := re.match(r"(?:[^][{}\"\n]*+\n)++(?=[ \t]*+[{[])", text):
-        text = "\n" * title[0].count("\n") + text[title.end() :]
-    return parse_strict_json(_JSON_TOKEN.sub(_strict_token, text), name)
-
-
-def parse_strict_json(text: str, name: str) -> Any:
-    """JSON as programs write it. No key may be repeated."""
-    check_nesting(text, name)
-    try:
-        return json.loads(text, object_pairs_hook=_distinct_keys)
-    except json.JSONDecodeError as error:
-        raise ValueError(f"{name}:{error.lineno}: not valid JSON: {error.msg}") from None
-    except ValueError as error:
-        raise ValueError(f"{name}: {error}") from None
-
-
-def _strict_token(token: re.Match[str]) -> str:
-    if token["word"]:
-        return token[0].lower()
-    return "" if token["comment"] or token["last_comma"] else token[0]
-
-
-def _distinct_keys(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
-    entries: dict[str, Any] = {}
-    for key, value in pairs:
-        if key in entries:
-            raise ValueError(f"the key {quoted(key)} is given twice")
-        entries[key] = value
-    return entries
+    """The text without what a word processor or a chat adds: odd spaces, dashes and fences."""
+    text = re.sub(r"\r\n?", "\n", composed(text.translate(_LOOKALIKES)))
+    return re.sub(r"(?m)^[ \t]*+```\w*+[ \t]*+$", "", text)

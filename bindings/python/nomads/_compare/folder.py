@@ -14,7 +14,8 @@ import numpy as np
 
 from nomads._agents.agent import respelled
 from nomads._base.checks import printable, quoted, real_number, seed_of, whole_number
-from nomads._base.files import MAX_TEXT_BYTES, parse_json, read_text
+from nomads._base.document import json_file
+from nomads._base.files import MAX_TEXT_BYTES, read_text
 from nomads._base.saving import write_atomically
 from nomads._compare.results import MOVE, PER_GAME, PER_SLOT, Batch, Ledger
 from nomads._compare.schedule import Schedule
@@ -42,7 +43,7 @@ def claim(folder: Path, game: Game, settings: Mapping[str, Any], seed: int | Non
         seed = seed_of(seed)
         write_json(path, {**settings, "seed": seed})
         return seed
-    stored = parse_json(read_text(path), printable(path))
+    stored = json_file(read_text(path), printable(path)).entries
     try:
         _check_settings(stored, game, settings)
         if seed is not None:

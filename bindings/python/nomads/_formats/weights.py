@@ -12,6 +12,7 @@ from numpy.typing import DTypeLike, NDArray
 
 from nomads import _core
 from nomads._base.checks import printable
+from nomads._base.errors import InputError, in_file
 from nomads._base.files import PathLike, read_bytes
 from nomads._games.kit import kit_of
 from nomads._model.game import Game
@@ -130,7 +131,7 @@ def _load_network(path: Path, game: Game, _version: object) -> _core.Network:
         game._check_whole_stamp(header)
         return network_of(tensors, game)
     except ValueError as error:
-        raise ValueError(f"{printable(path)}: {error}") from None
+        raise in_file(error, printable(path)) from None
 
 
 def shipped_path(name: str, players: int) -> Path | None:
@@ -148,13 +149,14 @@ def shipped_network(game: Game) -> _core.Network:
         reason = "these options"
     else:
         return load_network(path, game)
-    raise ValueError(f"no weights ship for {reason}: train some and give weights=FILE, or use mcts")
+    reason = f"no weights ship for {reason}"
+    raise InputError(f"{reason}: train some and give weights=FILE, or use mcts", reason=reason)
 
 
 def default_agent(game: Game) -> tuple[str, str | None]:
     """The strongest agent that needs no file, and a note if that is not `net`."""
     try:
         shipped_network(game)
-    except ValueError as error:
-        return "mcts", f"using mcts, since {str(error).partition(':')[0]}"
+    except InputError as error:
+        return "mcts", f"using mcts, since {error.reason}"
     return "net", None

@@ -12,7 +12,10 @@ from typing import Any, SupportsIndex
 
 from nomads import _core
 from nomads._base.checks import native_text, printable, quoted, whole_number
-from nomads._base.files import MAX_NESTING, composed, parse_json, read_text, typed_path
+from nomads._base.document import json_file
+from nomads._base.errors import reworded
+from nomads._base.files import composed, read_text, typed_path
+from nomads._base.grammar import MAX_NESTING
 from nomads._model.state import State, View
 
 _STAMP_VERSIONS = {"rules": "rules", "features": "feature layout"}
@@ -98,7 +101,7 @@ class Game:
             try:
                 return self._move(self._native.parse(move.encode(errors="replace")))
             except ValueError as error:
-                raise ValueError(f"{quoted(move)}: {error}") from None
+                raise reworded(error, f"{quoted(move)}: {error}") from None
         try:
             number = operator.index(move)
         except TypeError:
@@ -211,11 +214,9 @@ def game(name: str, players: int | None = None, **options: Any) -> Game:
         if not path:
             raise ValueError("components: expected the path of a file")
         path = typed_path(path)
-        options["components"] = parse_json(read_text(path), printable(path)) or {}
-        try:
-            made = Game(name, players, options)
-        except ValueError as error:
-            raise ValueError(f"{printable(path)}: {error}") from None
+        file = json_file(read_text(path), printable(path))
+        with file.blame("components"):
+            made = Game(name, players, options | {"components": file.entries})
         made._components_path = os.fspath(path.resolve())
     else:
         made = Game(name, players, options)

@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 
 from nomads import _core
 from nomads._base.checks import seed_of, whole_number
+from nomads._base.errors import reworded
 
 if TYPE_CHECKING:
     from nomads._model.game import Game, Move
@@ -61,7 +62,7 @@ class _Position(Generic[_Native]):
         try:
             known = self._game.move(move)
         except ValueError as error:
-            raise ValueError(f"{error}. {self._what_is_legal()}") from None
+            raise reworded(error, f"{error}. {self._what_is_legal()}") from None
         try:
             self._native.play(known.id)
         except ValueError:

@@ -20,6 +20,7 @@ from nomads._agents.pytorch.models import (
 )
 from nomads._agents.result import SearchResult, result_of
 from nomads._base.checks import seed_of
+from nomads._base.errors import InputError, reworded
 from nomads._base.files import PathLike, typed_path
 from nomads._model.game import Game, Move
 from nomads._model.state import State, View, movers_view
@@ -51,9 +52,10 @@ class ModelAgent:
         self._settings = {**({} if "seconds" in settings else defaults), **settings}
         try:
             self._search = BatchedSearch("mcts", self._settings)
-        except ValueError as error:
-            problem = str(error).removeprefix('agent "mcts": ')
-            raise ValueError(f"an agent with a PyTorch model: {problem}") from None
+        except InputError as error:
+            setting = "" if error.field in (None, error.unknown) else f"{error.field}: "
+            problem = f"an agent with a PyTorch model: {setting}{error.reason}"
+            raise reworded(error, problem) from None
         weights = source if isinstance(source, str | os.PathLike) else None
         self.spec = self._spec_for(weights)
         """Every setting spelled out. For a file of the default model, it names this agent."""

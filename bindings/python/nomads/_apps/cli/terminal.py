@@ -11,7 +11,7 @@ from pathlib import Path
 from nomads._advice.adviser import Adviser
 from nomads._apps.cli.advice import advice_lines, say, think, wrapped_moves
 from nomads._apps.host import Host, Step
-from nomads._base.checks import hint, printable
+from nomads._base.checks import nearest, printable
 from nomads._base.files import MAX_TEXT_BYTES, check_size, plain, typed_path
 from nomads._base.saving import write_atomically
 from nomads._games.pictures import status, text_board
@@ -126,11 +126,11 @@ class Terminal:
             if not fitting and _meant_by(entry, self._just_forced, position.game):
                 say("That was forced, and has been played for you.")
                 return True
-            nearest = hint(entry, [*self._commands, "save", "quit"])
+            command = nearest(entry, [*self._commands, "save", "quit"])
             if len(fitting) > 1:
                 say(_wrapped("error: that could be ", fitting))
-            elif nearest.startswith(" (did"):
-                say(f"error: there is no command {entry}{nearest}")
+            elif command is not None:
+                say(f"error: there is no command {entry} (did you mean {command}?)")
             else:
                 say(f"error: {error}")
             return False

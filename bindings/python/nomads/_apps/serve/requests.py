@@ -5,7 +5,8 @@ from typing import Any
 from pydantic import Base64Bytes, BaseModel, ConfigDict, Field
 
 from nomads._base.checks import printable, quoted
-from nomads._base.files import MAX_TEXT_BYTES, check_size, decode, parse_json
+from nomads._base.document import json_file
+from nomads._base.files import MAX_TEXT_BYTES, check_size, decode
 from nomads._formats.load import parse
 from nomads._formats.session import Session
 from nomads._model.game import game
@@ -39,9 +40,7 @@ class NewGame(_Request):
             raise ValueError(f"options: {quoted(unknown[0])} cannot be set from the page")
         if self.components is not None:
             name = printable(self.components.name)
-            options["components"] = parse_json(self.components.text(), name)
-            if not isinstance(options["components"], dict):  # text would be taken as a path
-                raise ValueError(f"{name}: components are a JSON object")
+            options["components"] = json_file(self.components.text(), name).entries
         return Session(game(self.name, self.players, **options).new_state())
 
 

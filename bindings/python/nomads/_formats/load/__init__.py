@@ -1,24 +1,43 @@
 """Reading records and position files."""
 
 import os
-import re
+import sys
 from pathlib import Path
 
-from nomads._base.checks import printable
+from nomads._base.checks import printable, quoted
+from nomads._base.document import Document
 from nomads._base.files import (
     MAX_TEXT_BYTES,
     PathLike,
     check_size,
-    read_standard_input,
+    decode,
+    read_stream,
     read_text,
     typed_path,
 )
-from nomads._formats.load.meaning import session_of
-from nomads._formats.load.syntax import document_of
+from nomads._formats.load.header import game_in, is_title
+from nomads._formats.load.moves import is_move, moves_in
+from nomads._formats.load.table import start_in
 from nomads._formats.session import Session
 from nomads._model.state import State, View
 
 STANDARD_INPUT = "-"
+
+
+def load(path: PathLike) -> State | View:
+    """The position at the end of a record or a position file. The path "-" is standard input.
+
+    It is a View if the file names a seat or leaves cards unknown, and else a State.
+    """
+    return read_session(path).position
+
+
+def read_session(path: PathLike) -> Session:
+    if path == STANDARD_INPUT:
+        data = read_stream(sys.stdin.buffer, MAX_TEXT_BYTES, "<stdin>") if sys.stdin else b""
+        return parse(decode(data, "<stdin>"), "<stdin>", Path())
+    file = typed_path(path)
+    return parse(read_text(file), os.fspath(path), file.parent)
 
 
 def parse(text: str, name: str = "<input>", folder: Path | None = None) -> Session:
@@ -28,19 +47,16 @@ def parse(text: str, name: str = "<input>", folder: Path | None = None) -> Sessi
     """
     name = printable(name)
     check_size(len(text.encode(errors="replace")), MAX_TEXT_BYTES, name)
-    return session_of(document_of(re.sub(r"\r\n?", "\n", text), name), folder)
-
-
-def read_session(path: PathLike) -> Session:
-    if path == STANDARD_INPUT:
-        return parse(read_standard_input("<stdin>"), "<stdin>", Path())
-    file = typed_path(path)
-    return parse(read_text(file), os.fspath(path), file.parent)
-
-
-def load(path: PathLike) -> State | View:
-    """The position at the end of a record or a position file. The path "-" is standard input.
-
-    It is a View if the file names a seat or leaves cards unknown, and else a State.
-    """
-    return read_session(path).position
+    document = Document(text, name, is_title)
+    game = game_in(document, folder)
+    moves = moves_in(document, game)
+    session = Session(start_in(document, game))
+    for line, move in moves:
+        try:
+            session.play(move)
+        except ValueError as error:
+            if "?" in move and session.seat is None and is_move(game, move):
+                advice = "a game with unknown cards needs a line like seat: 0, to say who saw it"
+                raise document.error(f"{quoted(move)}: {advice}", "moves", line) from None
+            raise document.error(error, "moves", line) from None
+    return session

@@ -1,0 +1,37 @@
+"""Errors for bad input. They carry their facts, so that no caller has to read a message."""
+
+from typing import Any
+
+
+class InputError(ValueError):
+    """The extension raises this too. A fact that is not known is None."""
+
+    reason: str
+    """The message, without what says where."""
+    file: str | None = None
+    line: int | None = None
+    field: str | None = None
+    """The path to the value at fault, like `tribes[1].huts[2]`."""
+    unknown: str | None = None
+    """A name that is none of the choices."""
+    hint: str | None = None
+    """The choice nearest to it."""
+
+    def __init__(self, message: str, **facts: Any) -> None:
+        super().__init__(message)
+        vars(self).update({"reason": message, **facts})
+
+
+class MissingFileError(InputError, FileNotFoundError):
+    """Bad input like any other, and also what Python callers expect of a missing file."""
+
+
+def reworded(problem: Exception | str, message: str, **facts: Any) -> InputError:
+    """An error with a new message, the facts of the problem, and these as well."""
+    known = vars(problem) if isinstance(problem, InputError) else {"reason": str(problem)}
+    return InputError(message, **(known | facts))
+
+
+def in_file(problem: Exception | str, file: str, line: int | None = None) -> InputError:
+    place = file if line is None else f"{file}:{line}"
+    return reworded(problem, f"{place}: {problem}", file=file, line=line)
