@@ -11,9 +11,9 @@ import typer
 
 import nomads
 from nomads._advice.report import Turn
-from nomads._agents.agent import settings_of
 from nomads._agents.evaluator import Leaves
 from nomads._agents.pytorch.agent import ModelAgent
+from nomads._agents.spec import Spec
 from nomads._apps.cli.main import _application
 from nomads._compare.guests import AgentError
 from nomads._compare.report import Standing
@@ -72,7 +72,7 @@ def settings_surface():
     for name in ("assyria", "connect_four", "origin"):
         yield from (f"game {name}: {key}" for key in nomads.game(name).options)
     for name in ("uct", "mcts", "net"):
-        settings = settings_of(name, {"simulations": 1, "seconds": 1}).table()
+        settings = Spec(name, {"simulations": 1, "seconds": 1}).settings
         yield from (f"agent {name}: {key}" for key in settings)
     for name, method in {"td": TemporalDifference, "alphazero": AlphaZero}.items():
         keywords = [

@@ -3,7 +3,8 @@
 import importlib
 from typing import TYPE_CHECKING, Any
 
-from nomads._agents.agent import Agent, agent
+from nomads._agents.agent import Agent
+from nomads._agents.registry import agent, model_agent
 from nomads._agents.result import MoveResult, SearchResult, SearchStats
 from nomads._agents.search import search, search_many
 from nomads._base.pickles import follow_moved_modules
@@ -16,7 +17,6 @@ from nomads._model.state import State, View
 if TYPE_CHECKING:
     from nomads._advice.judge import review
     from nomads._advice.report import Review
-    from nomads._agents.pytorch.factories import model_agent
     from nomads._compare.guests import AgentError
     from nomads._compare.matches import MatchReport, match
     from nomads._compare.sequential import SprtReport, sprt
@@ -74,7 +74,6 @@ __all__ = [
 _LAZY = {
     "_advice.judge": ["review"],
     "_advice.report": ["Review"],
-    "_agents.pytorch.factories": ["model_agent"],
     "_compare.guests": ["AgentError"],
     "_compare.matches": ["match", "MatchReport"],
     "_compare.sequential": ["sprt", "SprtReport"],

@@ -13,8 +13,9 @@ import safetensors.numpy
 
 import nomads
 from nomads import _core
-from nomads._agents.agent import respelled
+from nomads._agents.registry import respelled
 from nomads._formats import weights as _weights
+from nomads._formats.tensors import pack
 
 SAMPLES = Path(__file__).parents[2] / "samples"
 
@@ -23,9 +24,7 @@ def edit_header(path, old, new=""):
     with safetensors.safe_open(path, "numpy") as file:
         header = file.metadata()["nomads"]
     assert old in header
-    path.write_bytes(
-        _weights.pack(safetensors.numpy.load_file(path), json.loads(header.replace(old, new)))
-    )
+    path.write_bytes(pack(safetensors.numpy.load_file(path), json.loads(header.replace(old, new))))
 
 
 def edit_text(path, old, new=""):
@@ -79,9 +78,9 @@ def test_weights_from_before_an_option_fit_its_default_alone(tmp_path):
     game, path = nomads.game("assyria"), tmp_path / "old.safetensors"
     path.write_bytes(_weights.weights_file(_core.Network.fresh(game._native, 64, 1), game))
     edit_header(path, json.dumps(game.options), "{}")
-    assert _weights.load_network(path, game).width() == 64
+    assert _weights.load_weights(path, game).network.width() == 64
     with pytest.raises(ValueError, match="made for the options"):
-        _weights.load_network(path, nomads.game("assyria", influence="simple"))
+        _weights.load_weights(path, nomads.game("assyria", influence="simple"))
 
 
 def test_a_match_from_before_an_option_goes_on_with_its_default_alone(tmp_path):

@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 import nomads
-from nomads._formats.weights import load_network
+from nomads._formats.weights import load_weights
 from nomads._learn.training.checkpoint import read_checkpoint
 
 SAMPLES = Path(__file__).parents[2] / "samples"
@@ -40,7 +40,8 @@ def test_weights(name):
 
 def test_weights_with_a_policy():
     spec = f"net:simulations=20,weights={SAMPLES / 'network-1-policy.safetensors'}"
-    assert load_network(SAMPLES / "network-1-policy.safetensors", nomads.game("origin")).factors()
+    weights = load_weights(SAMPLES / "network-1-policy.safetensors", nomads.game("origin"))
+    assert weights.network.factors()
     assert nomads.match("origin", [spec, "greedy"], games=20, seed=1).interval[0] > 0.5
 
 

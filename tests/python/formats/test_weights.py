@@ -10,6 +10,7 @@ import pytest
 import nomads
 from nomads import _core
 from nomads._formats import weights as _weights
+from nomads._formats.tensors import pack
 
 CONNECT_FOUR = nomads.game("connect_four")
 COMPONENTS = Path(__file__).parents[2] / "samples" / "components-1.json"
@@ -20,8 +21,9 @@ def untrained(game=CONNECT_FOUR):
     return _weights.weights_file(_core.Network.fresh(game._native, 64, 1), game)
 
 
-def unpacked(data):
-    return _weights.unpack(data, _weights.FORMAT, _weights.VERSION)
+def unpacked(path):
+    with _weights.NETWORK.read(path) as (tensors, header, _):
+        return tensors, header
 
 
 def refusal(data, folder, game=CONNECT_FOUR):
@@ -34,12 +36,12 @@ def refusal(data, folder, game=CONNECT_FOUR):
 
 @pytest.mark.parametrize(("name", "players"), SHIPPED)
 def test_shipped_weights_are_small_and_carry_their_command(name, players):
-    data = _weights.shipped_path(name, players).read_bytes()
-    assert len(data) <= 2_000_000
-    words = shlex.split(unpacked(data)[1]["command"])
+    path = _weights.shipped_path(name, players)
+    assert path.stat().st_size <= 2_000_000
+    words = shlex.split(unpacked(path)[1]["command"])
     assert words[:3] == ["nomads", "train", name]
     assert words[words.index("--players") + 1] == str(players)
-    assert ("policy.factors" in unpacked(data)[0]) == (name == "origin")
+    assert ("policy.factors" in unpacked(path)[0]) == (name == "origin")
 
 
 @pytest.mark.parametrize(("name", "players"), SHIPPED)
@@ -78,10 +80,11 @@ def test_a_file_that_is_cut_short_is_refused(length, tmp_path):
     ],
 )
 def test_a_damaged_or_newer_file_is_refused(damage, message, tmp_path):
-    tensors, header = unpacked(untrained())
+    (path := tmp_path / "sound.safetensors").write_bytes(untrained())
+    tensors, header = unpacked(path)
     tensors = {name: tensor.copy() for name, tensor in tensors.items()}
     damage(tensors, header)
-    assert message in refusal(_weights.pack(tensors, header), tmp_path)
+    assert message in refusal(pack(tensors, header), tmp_path)
 
 
 def test_weights_for_another_game_are_refused(tmp_path):

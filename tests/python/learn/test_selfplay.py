@@ -5,10 +5,10 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+import safetensors.numpy
 
 import nomads
-from nomads._formats.weights import pack, unpack
-from nomads._learn.selfplay.files import FORMAT, VERSION
+from nomads._formats.tensors import pack, read_header
 
 SAMPLE = Path(__file__).parents[2] / "samples" / "selfplay-1" / "games-000000000.safetensors"
 
@@ -137,7 +137,7 @@ def test_an_agent_with_no_policy_is_refused(agent):
 @pytest.mark.parametrize(
     ("damage", "message"),
     [
-        (lambda _, header: header.update(version=VERSION + 1), "knows only up to"),
+        (lambda _, header: header.update(version=2), "knows only up to"),
         (lambda _, header: header.pop("players"), "header is damaged"),
         (lambda columns, _: columns.pop("value"), "value is missing"),
         (lambda columns, _: columns.update(move=columns["move"][1:]), "move has shape"),
@@ -145,7 +145,7 @@ def test_an_agent_with_no_policy_is_refused(agent):
     ],
 )
 def test_a_damaged_file_is_named(tmp_path, damage, message):
-    columns, header = unpack(SAMPLE.read_bytes(), FORMAT, VERSION)
+    columns, header = safetensors.numpy.load_file(SAMPLE), read_header(SAMPLE)
     damage(columns, header)
     (tmp_path / "bad").write_bytes(pack(columns, header))
     with pytest.raises(ValueError, match=f"bad: .*{message}"):

@@ -12,6 +12,7 @@ import pytest
 import nomads
 from nomads._apps.cli.train import _settings_from
 from nomads._formats import weights as _weights
+from nomads._formats.tensors import read_header
 from nomads._learn.training.checkpoint import read_checkpoint
 from nomads._learn.training.td import TemporalDifference
 
@@ -29,7 +30,7 @@ def checkpoint_in(folder):
 
 
 def header_of(path):
-    return _weights.unpack(path.read_bytes(), _weights.FORMAT, _weights.VERSION)[1]
+    return read_header(path)
 
 
 def contents(folder):
@@ -87,7 +88,7 @@ def test_a_run_on_another_map_starts_from_the_shipped_weights(tmp_path):
     game = nomads.game("origin", components=tmp_path / "box.json")
     method = TemporalDifference(game, 1, 1, start="shipped")
     assert method.advance(0).games > 0
-    shipped = _weights.shipped_network(nomads.game("origin"))
+    shipped = _weights.shipped_weights(nomads.game("origin")).network
     assert len(method.save()[0]["policy.factors"]) > shipped.factors()
 
 
@@ -205,10 +206,21 @@ def test_a_folder_may_begin_with_a_tilde_and_hold_a_comma(tmp_path, monkeypatch)
     assert not (tmp_path / "~").exists()
 
 
-@pytest.mark.parametrize("name", ["rate=0.1,threads=1", "rate=0.1,width=64,seed=2"])
-def test_a_folder_that_a_spec_cannot_name_is_refused_before_it_is_made(name, tmp_path):
-    with pytest.raises(ValueError, match="could not name a file in this folder"):
-        train(tmp_path / name)
+@pytest.mark.parametrize(
+    ("name", "cause"),
+    [
+        ("rate=0.1,threads=1", "it has a comma"),
+        ("rate=0.1,width=64,seed=2", "it has a comma"),
+        ("caf\udce9", "it is not UTF-8"),
+        (" run", "it begins with a space"),
+    ],
+)
+def test_a_folder_that_a_spec_cannot_name_is_refused_with_the_cause(
+    name, cause, tmp_path, monkeypatch
+):
+    monkeypatch.chdir(tmp_path)
+    with pytest.raises(ValueError, match=f"could not name a file in this folder, since {cause}"):
+        train(name)
     assert not contents(tmp_path)
 
 

@@ -1,24 +1,16 @@
 """Advice for a person: unless told otherwise, the strongest agent on all cores for a second."""
 
-from __future__ import annotations
-
 import math
-import re
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from typing import Any
 
-from nomads._agents.agent import (
-    Chooser,
-    agent,
-    blame_agent,
-    entrant_of,
-    is_python_spec,
-    settings_of,
-)
+from nomads._agents.agent import Chooser, Entrant, checked_choice
+from nomads._agents.registry import make_agent
 from nomads._agents.result import SearchResult
 from nomads._agents.search import analyse
-from nomads._base.checks import native_text, seed_of, threads_of
+from nomads._agents.spec import Spec
+from nomads._base.checks import seed_of, threads_of
 from nomads._formats.weights import default_agent
 from nomads._model.game import Game, Move
 from nomads._model.state import State, View, movers_view
@@ -77,33 +69,31 @@ class Adviser:
         self.settings: dict[str, Any] = {}
         given = {"simulations": simulations, "seconds": seconds, "threads": threads}
         given = {key: value for key, value in given.items() if value is not None}
-        name = native_text("an agent's spec", spec).partition(":")[0].strip().lower()
-        if name in ("random", "greedy", "py") and given:
+        self.spec = Spec(spec, given)
+        if given and self.spec.name in ("random", "greedy", "py"):
             self.note = f"this agent does not search, so it has no use for {' or '.join(given)}"
-            given = {}
-        self.spec = spec
+            self.spec = Spec(spec)
         self.chooser: Chooser | None = None
-        if name in ("random", "greedy") or is_python_spec(spec):
-            self.chooser = agent(spec, self.seed, **given)
+        if not self.spec.searches:
+            self.chooser = make_agent(self.spec, self.seed)
             return
-        self.settings = _with_defaults(spec, given, usual_budget, repeatable=seed is not None)
-        parsed = settings_of(name, self.settings)
-        entrant_of(parsed, game)  # so that bad weights are refused before any work
-        self.spec = parsed.spec()
+        self.settings = _with_defaults(self.spec, given, usual_budget, repeatable=seed is not None)
+        self.spec = Spec(self.spec.name, self.settings)
+        Entrant(self.spec, game)  # so that bad weights are refused before any work
 
     def advise(
         self, position: State | View, every: float = math.inf
     ) -> Iterator[SearchResult | Choice]:
         """Yields the advice so far after `every` seconds, and last the final one."""
         if self.chooser is None:
-            yield from analyse(position, self.spec, self.seed, {}, every)
+            yield from analyse(position, self.spec, self.seed, every)
             return
         view = movers_view(position)
         ahead, turn = view.copy(), []
         while ahead.player == view.seat:
-            turn.append(checked_choice(self.chooser, self.spec, ahead))
+            turn.append(checked_choice(self.chooser, self.spec.text, ahead))
             ahead.play(turn[-1])
-        yield Choice(view, tuple(turn), self.spec, self.seed)
+        yield Choice(view, tuple(turn), self.spec.text, self.seed)
 
     def share_done(self, result: SearchResult) -> float:
         spent = {"simulations": result.simulations, "seconds": result.stats.seconds}
@@ -111,18 +101,10 @@ class Adviser:
         return float(min(1, max(shares, default=1)))
 
 
-def checked_choice(chooser: Chooser, spec: str, view: View) -> Move:
-    with blame_agent(spec):
-        move = view.game.move(chooser.choose(view.copy()))
-        view.copy().play(move)
-    return move
-
-
 def _with_defaults(
-    spec: str, given: dict[str, Any], usual_budget: Mapping[str, float], repeatable: bool
+    spec: Spec, given: dict[str, Any], usual_budget: Mapping[str, float], repeatable: bool
 ) -> dict[str, Any]:
-    settings = settings_of(spec, given).table()
-    named = set(re.findall(r"[:,]\s*(\w+)\s*=", spec.lower()))
+    settings, named = spec.settings, spec.given.keys()
     budget: dict[str, Any] = {key: given[key] for key in ("simulations", "seconds") if key in given}
     if not budget and not named & {"simulations", "seconds"}:
         planned = settings.get("selection") == "gumbel"  # it needs a count of simulations
@@ -133,6 +115,6 @@ def _with_defaults(
     exact = repeatable and settings.get("seconds") is None
     if exact and "parallel" in settings and "parallel" not in named:
         settings["parallel"] = "root"
-    if "threads" not in named | given.keys():
+    if "threads" not in named:
         settings["threads"] = 1 if exact and "parallel" not in settings else threads_of(None)
     return settings

@@ -101,7 +101,7 @@ class Reviewer:
             tuple(turns),
             values[-1],
             final.is_over,
-            adviser.spec,
+            str(adviser.spec),
             adviser.seed,
         )
 
@@ -124,7 +124,7 @@ class Reviewer:
             some = steps[first : first + batch]
             views = [self._views[step] for step in some]
             seeds = [_core.mix(self.adviser.seed, step) for step in some]
-            results = search_seeded(views, seeds, self.adviser.spec, None, {})
+            results = search_seeded(views, seeds, self.adviser.spec)
             self._searched.update(zip(some, results, strict=True))
             on_progress(len(self._searched) / len(steps))
 

@@ -4,9 +4,10 @@ from statistics import fmean
 
 from nomads import _core
 from nomads._advice.adviser import Adviser
-from nomads._agents.agent import agent, settings_of
+from nomads._agents.agent import Agent
 from nomads._agents.result import SearchResult
 from nomads._agents.search import search_seeded
+from nomads._agents.spec import Spec
 from nomads._model.state import State, View
 
 _SAMPLES = 32
@@ -21,20 +22,15 @@ class Outlook:
 
     def __init__(self, adviser: Adviser) -> None:
         self._seeds = [_core.mix(adviser.seed, number) for number in range(_SAMPLES)]
-        self._name = adviser.spec.partition(":")[0]
-        self._settings = adviser.settings | {
-            "seconds": None,
-            "simulations": _SIMULATIONS_AT_THE_END,
-        }
-        quick = self._settings | {"simulations": _SIMULATIONS_OF_OTHERS, "threads": 1}
-        self._others = agent(settings_of(self._name, quick).spec())
+        brief = adviser.settings | {"seconds": None, "simulations": _SIMULATIONS_AT_THE_END}
+        self._spec = Spec(adviser.spec.name, brief)
+        quick = self._spec.changed(simulations=_SIMULATIONS_OF_OTHERS, threads=1)
+        self._others = Agent(str(quick), adviser.seed)
 
     def __call__(self, view: View) -> float:
         ends = {seed: self._played_on(view, seed) for seed in self._seeds}
         going = {seed: end.view(view.seat) for seed, end in ends.items() if not end.is_over}
-        results = search_seeded(
-            list(going.values()), list(going), self._name, None, self._settings, lines=False
-        )
+        results = search_seeded(list(going.values()), list(going), self._spec, lines=False)
         finished = [end.returns[view.seat] for end in ends.values() if end.is_over]
         return fmean([*finished, *map(_mean_value, results)])
 

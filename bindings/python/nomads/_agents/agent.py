@@ -1,25 +1,18 @@
-"""Agents, each named by one string."""
-
-from __future__ import annotations
+"""What an agent is, and the native ones."""
 
 import contextlib
-import importlib
+import copy
 import inspect
-import re
-import sys
 import threading
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator
 from typing import Any, Protocol, SupportsIndex
 
 from nomads import _core
-from nomads._agents.pytorch.factories import agent_of_spec, names_a_model
-from nomads._base.checks import native_text, printable, quoted, seed_of
-from nomads._base.files import require_existing, typed_path
-from nomads._formats.weights import load_network, shipped_network
+from nomads._agents.spec import Spec
+from nomads._base.checks import printable, quoted, seed_of
+from nomads._formats.weights import load_weights, shipped_weights
 from nomads._model.game import Game, Move
 from nomads._model.state import State, View, movers_view
-
-_SPEC_OF_A_MODEL = re.compile(r"(?P<name>\w+):(?P<search>.*?),(?P<rest>leaves=\d+(?:,weights=.*)?)")
 
 
 class Chooser(Protocol):
@@ -52,39 +45,53 @@ def blame_agent(spec: str) -> Iterator[None]:
         raise ValueError(f"agent {quoted(spec)}: {kind}{error}") from error
 
 
-def settings_of(spec: str, overrides: Mapping[str, Any], evaluator: bool = False) -> _core.Settings:
-    spec = native_text("an agent's spec", spec)
-    if _names_a_class(spec):
-        raise ValueError(f"agent {quoted(spec)} does not search: use uct, mcts or net")
-    return _core.Settings(spec, dict(overrides), evaluator)
+def checked_choice(chooser: Chooser, spec: str, view: View) -> Move:
+    with blame_agent(spec):
+        move = view.game.move(chooser.choose(view.copy()))
+        view.copy().play(move)
+    return move
 
 
-def respelled(spec: Any, evaluator: bool = False) -> Any:
-    """A stored spec as this release writes it: settings that were added since take their defaults.
-
-    What is not the spec of a search stays as it is.
-    """
+def unshared(agent: Chooser, seated: Iterable[object]) -> Chooser:
+    """The agent, or a copy if it has a seat already, so that none learns the secrets of two."""
+    if isinstance(agent, type) or not callable(getattr(agent, "choose", None)):
+        raise TypeError(f"an agent is a spec, or an instance with choose(view), not {agent!r}")
     try:
-        if of_model := _SPEC_OF_A_MODEL.fullmatch(spec):
-            search = settings_of(f"mcts:{of_model['search']}", {}, evaluator=True).spec()
-            return f"{of_model['name']}:{search.removeprefix('mcts:')},{of_model['rest']}"
-        return settings_of(spec, {}, evaluator).spec()
-    except (TypeError, ValueError):
-        return spec
-
-
-def entrant_of(settings: _core.Settings, game: Game) -> _core.Entrant:
-    """The settings, with the network that they name."""
-    if not settings.spec().startswith("net"):
-        return _core.Entrant(settings, None)
-    path = settings.table().get("weights")
-    if names_a_model("net", {"weights": path}):
+        return copy.deepcopy(agent) if any(agent is other for other in seated) else agent
+    except Exception as error:
         raise ValueError(
-            f"{printable(path)} holds a PyTorch model, and only native agents can play here. "
-            "It plays in matches, and nomads.model_agent(FILE).search(view) gives its advice"
-        )
-    network = load_network(typed_path(path), game) if path else shipped_network(game)
-    return _core.Entrant(settings, network)
+            f"agent {quoted(type(agent).__name__)} fills several seats, but cannot be copied "
+            f"({printable(error)}): give one object for each seat"
+        ) from error
+
+
+class Entrant:
+    """A native agent's spec, with the weights that it names for a game. It pickles."""
+
+    def __init__(self, spec: Spec, game: Game) -> None:
+        if spec.kind == "model":
+            raise ValueError(
+                f"{printable(spec.weights)} holds a PyTorch model, and only native agents can play "
+                "here. It plays in matches, and nomads.model_agent(FILE).search(view) gives its "
+                "advice"
+            )
+        self.spec, self.weights = spec, None
+        if spec.name == "net" and spec.searches:  # a fault in the settings is named first
+            path = spec.weights
+            self.weights = load_weights(path, game) if path else shipped_weights(game)
+
+    @property
+    def digest(self) -> str | None:
+        return self.weights.digest if self.weights else None
+
+    @property
+    def native(self) -> _core.Entrant:
+        return _core.Entrant(self.spec.native, self.weights.network if self.weights else None)
+
+    def search_each(
+        self, game: Game, views: list[_core.View], seeds: list[int], lines: bool = False
+    ) -> list[_core.Result]:
+        return _core.search_each(game._native, self.native, views, seeds, lines)
 
 
 class Agent:
@@ -95,7 +102,8 @@ class Agent:
     """
 
     def __init__(self, spec: str, seed: int, choices: int = 0) -> None:
-        self._settings = settings_of(spec, {})
+        self._spec = Spec(spec)
+        self._spelled = self._spec.native.spec()
         self._seed = seed
         self._choices = choices
         self._playing: tuple[Game, _core.Agent] | None = None
@@ -104,14 +112,14 @@ class Agent:
     @property
     def spec(self) -> str:
         """The name, with every setting spelled out."""
-        return self._settings.spec()
+        return self._spelled
 
     def choose(self, view: View | State) -> Move:
         """The agent's move. Given a state, it sees only the mover's view."""
         view = movers_view(view)
         with self._lock:
             if self._playing is None or self._playing[0] != view.game:
-                entrant = entrant_of(self._settings, view.game)
+                entrant = Entrant(self._spec, view.game).native
                 self._playing = view.game, _core.Agent(view.game._native, entrant)
             move = self._playing[1].choose(view._native, _core.mix(self._seed, self._choices))
             self._choices += 1
@@ -130,55 +138,3 @@ class Agent:
 
     def __repr__(self) -> str:
         return f"nomads.agent({self.spec!r}, seed={self._seed})"
-
-
-def is_python_spec(spec: str) -> bool:
-    """Whether the agent runs in Python: a user's class, or `net` with a PyTorch model's weights."""
-    return _names_a_class(spec) or names_a_model(spec, {})
-
-
-def _names_a_class(spec: str) -> bool:
-    return spec.strip().lower().startswith("py:")
-
-
-def python_agent(spec: str) -> Chooser:
-    """A new agent for such a spec. The module of py:module:Class may lie in the working folder."""
-    if not _names_a_class(spec):
-        return agent_of_spec(spec, None, {})
-    parts = [part.strip() for part in spec.split(":")]
-    if len(parts) != 3 or not all(parts):
-        raise ValueError(f"agent {quoted(spec)}: write a Python agent as py:module:Class")
-    if "" not in sys.path:
-        sys.path.append("")
-    try:
-        made: Chooser = getattr(importlib.import_module(parts[1]), parts[2])()
-    except (Exception, SystemExit) as error:  # a module that is also a script may exit
-        raise ValueError(f"agent {quoted(spec)}: {type(error).__name__}: {error}") from error
-    if not callable(getattr(made, "choose", None)):
-        raise ValueError(f"agent {quoted(spec)}: it has no method choose(view)")
-    return made
-
-
-def agent(spec: str, seed: int | None = None, **settings: Any) -> Any:
-    """The agent that a string names, such as "mcts:seconds=0.5,threads=2".
-
-    The names are random, greedy, uct, mcts and net, which give an `Agent`, and py:module:Class,
-    which gives an instance of that class, reset with the seed if one is given. Settings may also be
-    keywords.
-    """
-    if names_a_model(native_text("an agent's spec", spec), settings):
-        return agent_of_spec(spec, seed, settings)
-    if not _names_a_class(spec):
-        parsed = settings_of(spec, settings)
-        # Not in Agent itself, which may be unpickled on a node that lacks the file.
-        if weights := parsed.table().get("weights"):
-            require_existing(typed_path(weights))
-        return Agent(parsed.spec(), seed_of(seed))
-    if settings:
-        raise ValueError(f"agent {quoted(spec)}: a Python agent takes no settings")
-    made = python_agent(spec)
-    if seed is not None:
-        seed = seed_of(seed)
-        with blame_agent(spec):
-            reset_agent(made, seed)
-    return made

@@ -1,7 +1,5 @@
 """Searches whose leaves are valued by a Python callable, a batch at a time."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import Any
@@ -10,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from nomads import _core
-from nomads._agents.agent import settings_of
+from nomads._agents.spec import Spec
 from nomads._base.checks import printable, whole_number
 from nomads._model.game import Game
 
@@ -44,8 +42,15 @@ class BatchedSearch:
 
     def __init__(self, agent: str, settings: Mapping[str, Any]) -> None:
         settings = dict(settings)
-        self.leaves = whole_number("leaves", settings.pop("leaves", 1), 1, 1024)
-        self.settings = settings_of(agent, settings, evaluator=True)
+        leaves = settings.pop("leaves", 1)
+        leaves = int(leaves) if isinstance(leaves, str) and leaves.isdecimal() else leaves
+        self.leaves = whole_number("leaves", leaves, 1, 1024)
+        self.spec = Spec(agent, settings, evaluator=True)
+        self.spelled = self.spec.native.spec()
+
+    def spec_of_model(self, name: str, weights: object) -> str:
+        settings = f"{self.spelled.partition(':')[2]},leaves={self.leaves}"
+        return f"{name}:{settings}" + (f",weights={weights}" if weights else "")
 
     def run(
         self,
@@ -55,7 +60,7 @@ class BatchedSearch:
         seeds: list[int],
         lines: bool = False,
     ) -> list[_core.Result]:
-        batch = _core.Batch(game._native, self.settings, views, seeds, self.leaves)
+        batch = _core.Batch(game._native, self.spec.native, views, seeds, self.leaves)
         while count := batch.gather():
             # Fresh arrays, since an evaluator may keep what it is given.
             arrays: dict[str, NDArray[Any]] = {

@@ -1,18 +1,16 @@
 """Asking for the best move."""
 
-from __future__ import annotations
-
-import functools
+import itertools
 import math
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator
 from typing import Any
 
 from nomads import _core
-from nomads._agents.agent import entrant_of, settings_of
+from nomads._agents.agent import Entrant
 from nomads._agents.evaluator import BatchedSearch, Evaluator, require_evaluator
 from nomads._agents.result import SearchResult, result_of
+from nomads._agents.spec import Spec
 from nomads._base.checks import seed_of
-from nomads._model.game import Game
 from nomads._model.state import State, View, movers_view
 
 
@@ -30,8 +28,8 @@ def search(
     setting of the agent may be a keyword too, like `threads=2`. For `evaluator`, see `search_many`.
     """
     if evaluator is None:
-        return next(analyse(position, agent, seed, settings))
-    return search_seeded([movers_view(position)], [seed_of(seed)], agent, evaluator, settings)[0]
+        return next(analyse(position, Spec(agent, settings), seed))
+    return _evaluated([movers_view(position)], [seed_of(seed)], agent, evaluator, settings)[0]
 
 
 def search_many(
@@ -58,51 +56,39 @@ def search_many(
             raise ValueError(f"position {index} is of {views[index].game}, not {views[0].game}")
     base = seed_of(seed)
     seeds = [_core.mix(base, index) for index in range(len(views))]
-    return search_seeded(views, seeds, agent, evaluator, settings)
+    if evaluator is None:
+        return search_seeded(views, seeds, Spec(agent, settings))
+    return _evaluated(views, seeds, agent, evaluator, settings)
 
 
 def search_seeded(
-    views: list[View],
-    seeds: list[int],
-    agent: str,
-    evaluator: Evaluator | None,
-    settings: Mapping[str, Any],
-    lines: bool = True,
+    views: list[View], seeds: list[int], spec: Spec, lines: bool = True
 ) -> list[SearchResult]:
     """`search_many` with a seed for each view, so that a result does not depend on its company."""
-    natives = [view._native for view in views]
-    if evaluator is None:
-        parsed = settings_of(agent, settings)
-        run = functools.partial(_search_each, parsed)
-    else:
-        require_evaluator(evaluator)
-        batched = BatchedSearch(agent, settings)
-        parsed, run = batched.settings, functools.partial(batched.run, evaluator)
-    found, spec = run(views[0].game, natives, seeds, lines) if views else [], parsed.spec()
-    return [
-        result_of(one, view, spec, seed)
-        for one, view, seed in zip(found, views, seeds, strict=True)
-    ]
+    spelled, natives = spec.native.spec(), [view._native for view in views]
+    if not views:
+        return []
+    found = Entrant(spec, views[0].game).search_each(views[0].game, natives, seeds, lines)
+    return list(map(result_of, found, views, itertools.repeat(spelled), seeds))
 
 
-def _search_each(
-    settings: _core.Settings, game: Game, views: list[_core.View], seeds: list[int], lines: bool
-) -> list[_core.Result]:
-    return _core.search_each(game._native, entrant_of(settings, game), views, seeds, lines)
+def _evaluated(
+    views: list[View], seeds: list[int], agent: str, evaluator: Evaluator, settings: dict[str, Any]
+) -> list[SearchResult]:
+    require_evaluator(evaluator)
+    batched, natives = BatchedSearch(agent, settings), [view._native for view in views]
+    found = batched.run(evaluator, views[0].game, natives, seeds, lines=True) if views else []
+    return list(map(result_of, found, views, itertools.repeat(batched.spelled), seeds))
 
 
 def analyse(
-    position: View | State,
-    agent: str,
-    seed: int | None,
-    settings: Mapping[str, Any],
-    every: float = math.inf,
+    position: View | State, spec: Spec, seed: int | None, every: float = math.inf
 ) -> Iterator[SearchResult]:
     """Yields the result so far after `every` seconds of search, and last the final one."""
-    view, parsed, seed = movers_view(position), settings_of(agent, settings), seed_of(seed)
-    native = _core.Search(view.game._native, entrant_of(parsed, view.game))
+    view, seed = movers_view(position), seed_of(seed)
+    native = _core.Search(view.game._native, Entrant(spec, view.game).native)
     native.start(view._native, seed)
     finished = False
     while not finished:
         finished = native.run(every)
-        yield result_of(native.result(True), view, parsed.spec(), seed)
+        yield result_of(native.result(True), view, str(spec), seed)

@@ -16,6 +16,7 @@ from typing import Any, BinaryIO
 from nomads import _core
 from nomads._advice.adviser import Adviser
 from nomads._agents.result import SearchResult
+from nomads._agents.spec import Spec
 from nomads._base.checks import (
     hint,
     native_text,
@@ -260,7 +261,7 @@ def _job_of(request_id: str | int, request: Message) -> _Job:
             given[name] = checks[name](request[name])
     report_every = given.pop("report_every", None)
     with _blame("agent" if "agent" in request else "simulations"):
-        if str(request.get("agent")).strip().lower().startswith("py:"):
+        if Spec(request.get("agent", "")).kind == "class":
             raise ValueError("a request may not import Python code, so name a native agent")
         return _Job(
             request_id, view, Adviser(view.game, request.get("agent"), **given), report_every

@@ -3,8 +3,9 @@
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 
-from nomads._advice.adviser import Adviser, checked_choice
-from nomads._agents.agent import agent, blame_agent, reset_agent
+from nomads._advice.adviser import Adviser
+from nomads._agents.agent import blame_agent, checked_choice, reset_agent
+from nomads._agents.registry import make_agent
 from nomads._formats.session import Session
 from nomads._model.game import Move
 from nomads._model.state import State, View, movers_view
@@ -20,8 +21,8 @@ class Step:
 
 class Opponent:
     def __init__(self, adviser: Adviser) -> None:
-        self.spec, self._seed = adviser.spec, adviser.seed
-        self._agent = adviser.chooser or agent(adviser.spec, adviser.seed)
+        self.spec, self._seed = str(adviser.spec), adviser.seed
+        self._agent = adviser.chooser or make_agent(adviser.spec, adviser.seed)
 
     def choose(self, view: View) -> Move:
         return checked_choice(self._agent, self.spec, view)

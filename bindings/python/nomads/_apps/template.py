@@ -1,6 +1,6 @@
 """A position for a person to start writing from."""
 
-from nomads._agents.agent import agent
+from nomads._agents.registry import agent
 from nomads._model.game import Game
 from nomads._model.state import State, View
 

@@ -12,7 +12,7 @@ from typing import Any, BinaryIO
 
 import numpy as np
 
-from nomads._agents.agent import respelled
+from nomads._agents.registry import respelled
 from nomads._base.checks import printable, quoted, real_number, seed_of, whole_number
 from nomads._base.document import json_file
 from nomads._base.files import MAX_TEXT_BYTES, read_text

@@ -61,7 +61,7 @@ class Job:
 
     def _players(self, before_game: Callable[[], None]) -> list[_core.Entrant | _core.Guest]:
         players = [
-            contestant.player(self.game, self.lineup[:slot].count(contestant))
+            contestant.player(self.lineup[:slot].count(contestant))
             for slot, contestant in enumerate(self.lineup)
         ]
         return [

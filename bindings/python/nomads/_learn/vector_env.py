@@ -10,7 +10,8 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from nomads import _core
-from nomads._agents.agent import Agent, entrant_of, is_python_spec, settings_of
+from nomads._agents.agent import Agent, Entrant
+from nomads._agents.spec import Spec
 from nomads._base.checks import quoted, seed_of, threads_of, whole_number
 from nomads._model.game import Game, Move, game_of
 from nomads._model.state import State
@@ -75,14 +76,14 @@ class _Setup:
     sparse: bool
 
     def native(self) -> _core.Env:
-        rivals = self.opponents and entrant_of(settings_of(self.opponents, {}), self.game)
+        rivals = Entrant(Spec(self.opponents), self.game).native if self.opponents else None
         return _core.Env(
             self.game._native,
             self.size,
             self.seed,
             self.threads,
             self.score_rewards,
-            rivals or None,
+            rivals,
             self.seat,
         )
 
@@ -236,13 +237,14 @@ def vector_env(
     `.legal_count` in place of `.mask`. A seed fixes the games, whatever the threads.
     """
     game = game_of(game, players)
-    spec = opponents.spec if isinstance(opponents, Agent) else opponents
-    if spec is not None and (not isinstance(spec, str) or is_python_spec(spec)):
+    text = opponents.spec if isinstance(opponents, Agent) else opponents
+    spec = Spec(text) if isinstance(text, str) else None
+    if text is not None and (spec is None or spec.kind != "native"):
         raise ValueError(
             'opponents must be a native agent, like "mcts:simulations=100". For one written in '
             "Python, leave it out and play every seat, or use nomads.gymnasium_env"
         )
-    if spec is not None and settings_of(spec, {}).table().get("hidden") == "oracle":
+    if spec is not None and spec.settings.get("hidden") == "oracle":
         raise ValueError("hidden=oracle looks at the true cards, so it works only inside a match")
     if seat is not None and spec is None:
         raise ValueError("seat= needs opponents=: without them, you play every seat")
@@ -253,7 +255,7 @@ def vector_env(
             seed_of(seed),
             threads_of(threads),
             is_score_reward(reward),
-            None if spec is None else settings_of(spec, {}).spec(),
+            None if spec is None else str(spec),
             None if seat is None else whole_number("seat", seat, 0, game.players - 1),
             bool(packed),
             bool(sparse),

@@ -1,15 +1,14 @@
 """An agent that searches with a PyTorch model."""
 
-from __future__ import annotations
-
 import os
 import threading
 from collections.abc import Mapping
 from typing import Any
 
+import torch
+
 from nomads import _core
 from nomads._agents.evaluator import BatchedSearch
-from nomads._agents.pytorch.extra import torch
 from nomads._agents.pytorch.files import ModelFile
 from nomads._agents.pytorch.models import (
     DefaultModel,
@@ -38,35 +37,27 @@ class ModelAgent:
         seed: int | None,
         settings: Mapping[str, Any],
     ) -> None:
-        self._file: ModelFile | None = None
-        if isinstance(source, str | os.PathLike):
-            self._file = ModelFile(typed_path(source))
-            self._file.require_model(template)
-            self._model = None if template is None else require_module(template)
-        elif template is not None:
+        path = os.fspath(source) if isinstance(source, str | os.PathLike) else None
+        if path is None and template is not None:
             raise ValueError("model= goes with a file of weights, not with another model")
-        else:
-            self._model = require_module(source)
+        given = source if path is None else template
+        self._model = None if path is not None and given is None else require_module(given)
+        self._file = None if path is None else ModelFile(typed_path(path), self._model)
         # Gumbel plans its visits ahead, so it cannot work to a clock.
         defaults = {"selection": "gumbel", "simulations": DEFAULT_SIMULATIONS}
-        self._settings = {**({} if "seconds" in settings else defaults), **settings}
+        settings = {**({} if "seconds" in settings else defaults), **settings}
         try:
-            self._search = BatchedSearch("mcts", self._settings)
+            self._search = BatchedSearch("mcts", settings)
         except InputError as error:
             setting = "" if error.field in (None, error.unknown) else f"{error.field}: "
             problem = f"an agent with a PyTorch model: {setting}{error.reason}"
             raise reworded(error, problem) from None
-        weights = source if isinstance(source, str | os.PathLike) else None
-        self.spec = self._spec_for(weights)
+        name = "net" if self._model is None else type(self._model).__name__
+        self.spec = self._search.spec_of_model(name, path)
         """Every setting spelled out. For a file of the default model, it names this agent."""
         self._seed, self._choices = seed_of(seed), 0
         self._evaluator: ModelEvaluator | None = None
         self._lock = threading.RLock()
-
-    def _spec_for(self, weights: PathLike | None) -> str:
-        settings = f"{self._search.settings.spec().partition(':')[2]},leaves={self._search.leaves}"
-        name = "net" if self._model is None else type(self._model).__name__
-        return f"{name}:{settings}" + (f",weights={os.fspath(weights)}" if weights else "")
 
     @property
     def _weights_digest(self) -> str | None:
@@ -104,15 +95,14 @@ class ModelAgent:
         if self._file is None:
             return ModelEvaluator(require_module(self._model), game)
         if self._evaluator is None or self._evaluator.game != game:
-            self._evaluator = ModelEvaluator(self._file.model_for(game, self._model), game)
+            self._evaluator = ModelEvaluator(self._file.model_for(game), game)
         return self._evaluator
 
     def __getstate__(self) -> dict[str, Any]:
-        return self.__dict__ | {"_search": None, "_lock": None, "_evaluator": None}
+        return self.__dict__ | {"_lock": None, "_evaluator": None}
 
     def __setstate__(self, state: dict[str, Any]) -> None:
-        self.__dict__.update(state)
-        self._search, self._lock = BatchedSearch("mcts", self._settings), threading.RLock()
+        self.__dict__.update(state, _lock=threading.RLock())
 
     def __repr__(self) -> str:
         return f"<ModelAgent {self.spec}>"

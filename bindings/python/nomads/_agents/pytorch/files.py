@@ -1,24 +1,20 @@
 """Models and optimizers as plain tensors, so that no stored file is ever unpickled."""
 
-from __future__ import annotations
-
-import contextlib
 import copy
 import hashlib
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
+from pathlib import Path
 from typing import Any
 
 import numpy as np
+import torch
 
-from nomads._agents.pytorch.extra import torch
 from nomads._agents.pytorch.models import MAX_WIDTH, DefaultModel
 from nomads._base.checks import printable, whole_number
-from nomads._base.files import PathLike, read_bytes
-from nomads._formats.weights import MODEL_FORMAT, Tensors, pack, unpack
+from nomads._base.errors import in_file
+from nomads._formats.tensors import Tensors
+from nomads._formats.weights import MODEL
 from nomads._model.game import Game
-
-VERSION = 1
-MAX_BYTES = 8 << 30
 
 
 def arrays_of(tensors: Mapping[str, torch.Tensor], prefix: str = "") -> Tensors:
@@ -59,41 +55,26 @@ def description_of(model: torch.nn.Module) -> dict[str, Any]:
     return {"model": type(model).__name__}
 
 
-def model_file(model: torch.nn.Module, game: Game, notes: Mapping[str, Any]) -> bytes:
-    header = {"format": MODEL_FORMAT, "version": VERSION, **game._stamp(), **description_of(model)}
-    return pack(arrays_of(model.state_dict()), header | dict(notes))
-
-
 class ModelFile:
-    def __init__(self, path: PathLike) -> None:
-        self._name = printable(path)
-        data = read_bytes(path, MAX_BYTES)
-        self.digest = hashlib.sha256(data).hexdigest()
-        with self._named_errors():
-            self._arrays, self._header = unpack(data, MODEL_FORMAT, VERSION)
+    """A file of the default model, or of a user's own, which `template` must then be like."""
 
-    def require_model(self, template: torch.nn.Module | None) -> None:
-        if template is None and "model" in self._header:
-            own = printable(self._header["model"])
-            raise ValueError(
-                f"{self._name}: these are the weights of your own model, so load them in Python: "
-                f"nomads.model_agent(FILE, model={own}(...))"
-            )
+    def __init__(self, path: Path, template: torch.nn.Module | None) -> None:
+        self._name, self._template = printable(path), template
+        with MODEL.read(path) as (self._arrays, self._header, data):
+            self.digest = hashlib.sha256(data).hexdigest()
+            if template is None and "model" in self._header:
+                raise ValueError(
+                    "these are the weights of your own model, so load them in Python: "
+                    f"nomads.model_agent(FILE, model={printable(self._header['model'])}(...))"
+                )
 
-    def model_for(self, game: Game, template: torch.nn.Module | None) -> torch.nn.Module:
-        with self._named_errors():
-            game._check_whole_stamp(self._header)
-            if template is None:
-                width = whole_number("width", self._header.get("width"), 1, MAX_WIDTH)
-                model: torch.nn.Module = DefaultModel(game, width, seed=0)
-            else:
-                model = copy.deepcopy(template)
-            model.load_state_dict(tensors_like(model.state_dict(), self._arrays))
-        return model.eval()
-
-    @contextlib.contextmanager
-    def _named_errors(self) -> Iterator[None]:
+    def model_for(self, game: Game) -> torch.nn.Module:
         try:
-            yield
+            game._check_whole_stamp(self._header)
+            if (model := copy.deepcopy(self._template)) is None:
+                width = whole_number("width", self._header.get("width"), 1, MAX_WIDTH)
+                model = DefaultModel(game, width, seed=0)
+            model.load_state_dict(tensors_like(model.state_dict(), self._arrays))
         except ValueError as error:
-            raise ValueError(f"{self._name}: {error}") from None
+            raise in_file(error, self._name) from None
+        return model.eval()

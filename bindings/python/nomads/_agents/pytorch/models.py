@@ -7,11 +7,11 @@ from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
+import torch
 from numpy.typing import NDArray
 
 from nomads import _core
 from nomads._agents.evaluator import Leaves
-from nomads._agents.pytorch.extra import torch
 from nomads._base.checks import printable
 from nomads._model.game import Game
 

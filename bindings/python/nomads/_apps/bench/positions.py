@@ -2,7 +2,7 @@
 
 import functools
 
-from nomads._agents.agent import agent
+from nomads._agents.registry import agent
 from nomads._games.kit import kit_of
 from nomads._model.game import game
 from nomads._model.state import State

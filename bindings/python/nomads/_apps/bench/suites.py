@@ -10,7 +10,7 @@ from nomads import _core
 from nomads._apps.bench import jobs
 from nomads._apps.bench.positions import STAGES, position
 from nomads._apps.bench.report import BenchReport, Row
-from nomads._formats.weights import default_agent, shipped_network
+from nomads._formats.weights import shipped_weights, why_none_ship
 from nomads._model.state import State
 
 Job = Callable[[int], float]  # from a seed to a rate
@@ -82,9 +82,9 @@ def _rules(case: _Case) -> Iterator[Row]:
 
 
 def _network(case: _Case) -> Iterator[Row]:
-    if default_agent(case.state.game)[0] != "net":
+    if why_none_ship(case.state.game):
         return
-    network = shipped_network(case.state.game)
+    network = shipped_weights(case.state.game).network
     playouts, evaluations, simulations, games = case.time(
         partial(jobs.playouts, case.state, case.share(5)),
         partial(jobs.evaluations, case.state, network, case.share(1000)),

@@ -84,7 +84,7 @@ def _usual_seconds(start_up: float) -> float:
 
 def _effort(result: SearchResult, adviser: Adviser) -> str:
     return (
-        f"{result.simulations:,} simulations by {result.spec.partition(':')[0]} "
+        f"{result.simulations:,} simulations by {adviser.spec.name} "
         f"in {result.stats.seconds:.1f} s, on {counted(adviser.settings['threads'], 'thread')} "
         f"({result.stats.instruction_set})."
     )

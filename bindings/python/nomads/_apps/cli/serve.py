@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from nomads._agents.agent import agent
+from nomads._agents.registry import agent
 from nomads._apps.cli.common import Seed
 from nomads._apps.serve import server
 from nomads._base.checks import real_number, seed_of, whole_number

@@ -13,8 +13,9 @@ from fastapi.responses import JSONResponse, PlainTextResponse, StreamingResponse
 from fastapi.staticfiles import StaticFiles
 
 from nomads import _core
-from nomads._agents.agent import entrant_of, is_python_spec, settings_of
+from nomads._agents.agent import Entrant
 from nomads._agents.search import analyse
+from nomads._agents.spec import Spec
 from nomads._apps.serve.guard import Guard, RefusalError
 from nomads._apps.serve.requests import AtRevision, Entry, Start, Upload
 from nomads._apps.serve.sitting import Sitting
@@ -108,8 +109,8 @@ class Host:
         self._revision += 1
 
     def _updates(self, position: State | View, revision: int) -> Iterator[str]:
-        spec, budget = default_agent(position.game)[0], {"seconds": self._seconds}
-        for result in analyse(position, spec, self._seed, budget, _SECONDS_BETWEEN_UPDATES):
+        spec = Spec(default_agent(position.game)[0], {"seconds": self._seconds})
+        for result in analyse(position, spec, self._seed, _SECONDS_BETWEEN_UPDATES):
             if revision != self._revision:
                 return
             found = result.to_dict()
@@ -119,8 +120,8 @@ class Host:
 
     def _spec(self, name: str, played: Game) -> str:
         if name in self._agents:
-            if not is_python_spec(name):
-                entrant_of(settings_of(name, {}), played)  # its weights may be another game's
+            if (spec := Spec(name)).kind == "native":
+                Entrant(spec, played)  # its weights may be another game's
             return name
         if name not in _OPPONENTS:
             raise ValueError(f"the agent {quoted(name)} is not offered: add it with --agent")

@@ -4,7 +4,8 @@ from collections.abc import Sequence
 from typing import Any
 
 from nomads import _core
-from nomads._agents.agent import agent, reset_agent
+from nomads._agents.agent import reset_agent
+from nomads._agents.registry import agent
 from nomads._base.checks import quoted
 from nomads._formats.session import Session
 from nomads._games.kit import kit_of

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import copy
 import warnings
 from collections.abc import Sequence
 from typing import Any
@@ -11,7 +10,8 @@ import gymnasium
 import numpy as np
 from numpy.typing import NDArray
 
-from nomads._agents.agent import Chooser, agent, reset_agent
+from nomads._agents.agent import Chooser, reset_agent, unshared
+from nomads._agents.registry import agent
 from nomads._base.checks import whole_number
 from nomads._learn.adapters import episode
 from nomads._learn.vector_env import is_score_reward
@@ -124,10 +124,5 @@ def _seated(given: str | Chooser | Sequence[str | Chooser], seats: int) -> list[
         raise ValueError(f"{len(named)} opponents were given, and there are seats for {seats}")
     seated: list[Chooser] = []
     for one in named + named[-1:] * (seats - len(named)):
-        if isinstance(one, str):
-            seated.append(agent(one))
-        elif isinstance(one, type) or not callable(getattr(one, "choose", None)):
-            raise TypeError(f"an opponent is a spec, or an instance with choose(view), not {one!r}")
-        else:
-            seated.append(copy.deepcopy(one) if any(one is other for other in seated) else one)
+        seated.append(agent(one) if isinstance(one, str) else unshared(one, seated))
     return seated

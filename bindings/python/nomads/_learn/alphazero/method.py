@@ -11,12 +11,12 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
+import torch
 
 from nomads import _core
 from nomads._agents.evaluator import BatchedSearch
 from nomads._agents.pytorch.agent import ModelAgent
-from nomads._agents.pytorch.extra import torch
-from nomads._agents.pytorch.files import arrays_of, description_of, model_file, tensors_like
+from nomads._agents.pytorch.files import arrays_of, description_of, tensors_like
 from nomads._agents.pytorch.models import (
     MAX_WIDTH,
     DefaultModel,
@@ -28,7 +28,8 @@ from nomads._agents.pytorch.models import (
     torch_threads,
 )
 from nomads._base.checks import printable, real_number, whole_number
-from nomads._formats.weights import Tensors
+from nomads._formats.tensors import Tensors
+from nomads._formats.weights import MODEL
 from nomads._learn.alphazero.replay import Lessons, Replay, value_targets
 from nomads._learn.selfplay.tables import Table, data_of, play_round
 from nomads._learn.training.method import DivergedError, Step, Yardstick
@@ -190,7 +191,8 @@ class AlphaZero:
         self._counts, self._replay, self._tables = _Counts(**counts), replay, []
 
     def weights(self, notes: Mapping[str, Any]) -> bytes:
-        return model_file(self._model, self._game, notes)
+        tensors = arrays_of(self._model.state_dict())
+        return MODEL.pack(tensors, self._game, **description_of(self._model), **notes)
 
     def agent(self, weights: Path) -> ModelAgent:
         return ModelAgent(weights, self._model, self._seed, {"simulations": self._simulations})

@@ -9,16 +9,14 @@ from typing import Any
 
 import numpy as np
 
-from nomads._base.checks import native_text, printable, whole_number
-from nomads._base.files import PathLike, read_bytes, typed_path
+from nomads._base.checks import printable, whole_number
+from nomads._base.files import PathLike, typed_path
 from nomads._base.saving import write_atomically
-from nomads._formats.weights import pack, unpack
+from nomads._formats.tensors import TensorFormat, stamped_game
 from nomads._learn.selfplay.data import COLUMNS, Columns, SelfplayData, joined
 from nomads._model.game import Game
 
-FORMAT = "nomads-selfplay"
-VERSION = 1
-MAX_BYTES = 2 << 30
+SELFPLAY = TensorFormat("nomads-selfplay", 2 << 30)
 
 
 @dataclass(frozen=True)
@@ -35,10 +33,9 @@ class Shard:
 
     def write(self, folder: Path) -> None:
         game = self.data.game
-        header = {"format": FORMAT, "version": VERSION, **game._stamp()}
-        header |= {"components": game.options.get("components")}
-        header |= {"first": self.first, "settings": dict(self.settings)}
-        write_atomically(folder / self.name, pack(self.data._columns, header))
+        notes = {"components": game.options.get("components"), "first": self.first}
+        data = SELFPLAY.pack(self.data._columns, game, **notes, settings=dict(self.settings))
+        write_atomically(folder / self.name, data)
 
 
 def shard_paths(folder: Path) -> list[Path]:
@@ -47,28 +44,14 @@ def shard_paths(folder: Path) -> list[Path]:
 
 def read_shard(path: Path, game: Game | None) -> Shard:
     """With a game, the file must be of that one."""
-    contents = read_bytes(path, MAX_BYTES)
-    try:
-        columns, header = unpack(contents, FORMAT, VERSION)
-        game = game or _game_in(header)
-        game._check_stamp({key: header[key] for key in game._stamp()})
+    with SELFPLAY.read(path) as (columns, header, _):
+        game = game or stamped_game(header)
+        game._check_whole_stamp(header)
         _check_shapes(columns, game)
         _check_values(columns, game)
         first = whole_number("first", header["first"], 0, 2**63)
         whole_number("seed", header["settings"]["seed"], 0, 2**64 - 1)
         return Shard(first, dict(header["settings"]), SelfplayData(game, columns))
-    except (KeyError, TypeError) as error:
-        raise ValueError(f"{printable(path)}: its header is damaged ({printable(error)})") from None
-    except ValueError as error:
-        raise ValueError(f"{printable(path)}: {error}") from None
-
-
-def _game_in(header: Mapping[str, Any]) -> Game:
-    options = dict(header["options"])
-    if header["components"] is not None:
-        options["components"] = header["components"]
-    players = whole_number("players", header["players"], 1, 99)
-    return Game(native_text("the game", header["game"]), players, options)
 
 
 def _check_shapes(columns: Columns, game: Game) -> None:

@@ -5,19 +5,21 @@ from __future__ import annotations
 import contextlib
 from collections.abc import Callable, Generator, Iterator, Mapping
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from typing import Any
 
-from nomads._agents.agent import respelled
-from nomads._agents.evaluator import Evaluator
-from nomads._base.checks import printable, seed_of, threads_of, whole_number
+from nomads._agents.agent import Entrant
+from nomads._agents.evaluator import BatchedSearch, Evaluator, name_of, require_evaluator
+from nomads._agents.registry import model_of_spec, respelled
+from nomads._agents.spec import Spec
+from nomads._base.checks import printable, quoted, seed_of, threads_of, whole_number
 from nomads._base.files import PathLike
 from nomads._base.jobs import check_backend, run_jobs
 from nomads._base.saving import locked_folder
 from nomads._learn.selfplay.data import SelfplayData, joined
 from nomads._learn.selfplay.files import Shard, read_shard, shard_paths
-from nomads._learn.selfplay.searchers import Searcher, searcher_of
-from nomads._learn.selfplay.tables import Table, data_of, play_round
+from nomads._learn.selfplay.tables import SearchEach, Table, data_of, play_round
 from nomads._model.game import Game, game_of
 
 MAX_GAMES = 10**9
@@ -29,16 +31,15 @@ SAMPLED = 8
 @dataclass(frozen=True)
 class _Job:
     game: Game
-    searcher: Searcher
+    search: SearchEach
     settings: Mapping[str, Any]
     numbers: range
 
     def __call__(self) -> Shard:
         seed, sampled = self.settings["seed"], self.settings["sampled"]
         tables = [Table(self.game, seed, number, sampled) for number in self.numbers]
-        search = self.searcher.start()
         while not all(table.is_over for table in tables):
-            play_round(self.game, tables, search)
+            play_round(self.game, tables, self.search)
         return Shard(self.numbers.start, self.settings, data_of(self.game, tables))
 
 
@@ -113,8 +114,8 @@ def play_shards(
     # An evaluator's descents are too short to share out, and Ray runs a job on each core.
     alone = evaluator is not None or backend == "ray"
     threads = 1 if threads is None and alone else threads_of(threads)
-    searcher = searcher_of(game, agent, evaluator, settings, threads)
-    recipe = searcher.identity | {
+    search, identity = _search_of(game, agent, evaluator, settings, threads)
+    recipe = identity | {
         "tables": tables,
         "sampled": whole_number("sampled", sampled, 0, 10**6),
         "seed": seed_of(seed),
@@ -130,7 +131,7 @@ def play_shards(
                 saved.add(shard.first)
                 yield shard
         jobs = (
-            _Job(game, searcher, recipe, numbers[first:][:tables])
+            _Job(game, search, recipe, numbers[first:][:tables])
             for first in numbers[::tables]
             if first not in saved
         )
@@ -139,6 +140,26 @@ def play_shards(
                 if folder:
                     shard.write(folder)
                 yield shard
+
+
+def _search_of(
+    game: Game, agent: str, evaluator: Evaluator | None, settings: Mapping[str, Any], threads: int
+) -> tuple[SearchEach, dict[str, Any]]:
+    """A search that pickles, and what its games depend on. Threads do not change them."""
+    if evaluator is not None:
+        require_evaluator(evaluator)
+        batched = BatchedSearch(agent, {**settings, "threads": threads})
+        identity = {"agent": str(batched.spec.changed(threads=1)), "leaves": batched.leaves}
+        return partial(batched.run, evaluator), identity | {"evaluator": name_of(evaluator)}
+    spec = Spec(agent, settings)
+    if spec.kind == "model":
+        model = model_of_spec(spec, 0)
+        return model._search_each, {"agent": model.spec, "weights": model._weights_digest}
+    if not spec.searches:
+        fault = "gives no policy" if spec.kind == "class" else "does not search"
+        raise ValueError(f"agent {quoted(agent)} {fault}: use uct, mcts or net")
+    entrant = Entrant(spec.changed(threads=threads), game)
+    return entrant.search_each, {"agent": str(spec.changed(threads=1)), "weights": entrant.digest}
 
 
 def _shards_in(folder: Path | None, game: Game) -> Iterator[tuple[Path, Shard]]:

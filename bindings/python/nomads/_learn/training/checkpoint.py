@@ -6,16 +6,13 @@ from pathlib import Path
 from typing import Any
 
 from nomads._base.checks import printable, real_number, whole_number
-from nomads._base.files import read_bytes
 from nomads._base.saving import write_atomically
-from nomads._formats.weights import Tensors, pack, unpack
+from nomads._formats.tensors import TensorFormat, Tensors
 from nomads._learn.training.curve import CurvePoint
 from nomads._learn.training.method import Method
 from nomads._model.game import Game
 
-FORMAT = "nomads-checkpoint"
-VERSION = 1
-MAX_BYTES = 8 << 30
+CHECKPOINT = TensorFormat("nomads-checkpoint", 8 << 30)
 
 
 @dataclass
@@ -57,14 +54,12 @@ class Checkpoint:
 
 def write_checkpoint(path: Path, game: Game, history: History, method: Method) -> None:
     tensors, state = method.save()
-    header = {"format": FORMAT, "version": VERSION, **game._stamp(), "history": asdict(history)}
-    write_atomically(path, pack(tensors, header | {"settings": method.settings(), "state": state}))
+    header = {"history": asdict(history), "settings": method.settings(), "state": state}
+    write_atomically(path, CHECKPOINT.pack(tensors, game, **header))
 
 
 def read_checkpoint(path: Path, game: Game) -> Checkpoint:
-    data = read_bytes(path, MAX_BYTES)
-    try:
-        tensors, header = unpack(data, FORMAT, VERSION)
+    with CHECKPOINT.read(path) as (tensors, header, _):
         game._check_stamp(header)
         saved = header["history"]
         history = History(
@@ -76,7 +71,3 @@ def read_checkpoint(path: Path, game: Game) -> Checkpoint:
             [CurvePoint(**point) for point in saved["curve"]],
         )
         return Checkpoint(path, history, dict(header["settings"]), dict(header["state"]), tensors)
-    except (KeyError, TypeError) as error:
-        raise ValueError(f"{printable(path)}: its header is damaged ({printable(error)})") from None
-    except ValueError as error:
-        raise ValueError(f"{printable(path)}: {error}") from None

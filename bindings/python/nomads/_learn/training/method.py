@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Protocol
 
-from nomads._formats.weights import Tensors
+from nomads._formats.tensors import Tensors
 
 
 class DivergedError(ValueError):

@@ -14,9 +14,10 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from nomads import _core
-from nomads._agents.agent import settings_of
+from nomads._agents.spec import Spec
 from nomads._base.checks import (
     hint,
+    native_text,
     optional_import,
     printable,
     quoted,
@@ -113,12 +114,15 @@ def _require_nameable(folder: Path) -> None:
     """Weights are played by a spec, in which a folder like rate=0.1,seed=2 reads as settings."""
     weights = str(folder / "best.safetensors")
     with contextlib.suppress(ValueError):
-        if settings_of(f"net:weights={weights}", {}).table()["weights"] == weights:
+        if Spec(f"net:weights={weights}").settings["weights"] == weights:
             return
-    raise ValueError(
-        f"{printable(folder)}: net:weights= could not name a file in this folder. "
-        "Use a plainer name, with no comma before a NAME="
-    )
+    fault = "it has a comma before a NAME="
+    if weights != native_text("the folder", weights):
+        fault = "it is not UTF-8"
+    elif weights[0].isspace():
+        fault = "it begins with a space"
+    problem = "net:weights= could not name a file in this folder"
+    raise ValueError(f"{printable(folder)}: {problem}, since {fault}. Use a plainer name")
 
 
 def _maker(method: str, settings: Mapping[str, Any]) -> Callable[..., Method]:

@@ -1,0 +1,107 @@
+"""From a spec to an agent of its kind. PyTorch is imported only when a model is asked for."""
+
+from __future__ import annotations
+
+import importlib
+import sys
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Any
+
+from nomads._agents.agent import Agent, Chooser, blame_agent, reset_agent
+from nomads._agents.evaluator import BatchedSearch
+from nomads._agents.spec import Kind, Spec
+from nomads._base.checks import optional_import, seed_of
+from nomads._base.files import PathLike, require_existing
+
+if TYPE_CHECKING:
+    import torch
+
+    from nomads._agents.pytorch.agent import ModelAgent
+
+
+def agent(spec: str, seed: int | None = None, **settings: Any) -> Any:
+    """The agent that a string names, such as "mcts:seconds=0.5,threads=2".
+
+    The names are random, greedy, uct, mcts and net, which give an `Agent`, and py:module:Class,
+    which gives an instance of that class, reset with the seed if one is given. Settings may also be
+    keywords.
+    """
+    return make_agent(Spec(spec, settings), seed)
+
+
+def make_agent(spec: Spec, seed: int | None = None) -> Chooser:
+    return _MAKERS[spec.kind](spec, seed)
+
+
+def model_agent(
+    source: torch.nn.Module | PathLike,
+    *,
+    model: torch.nn.Module | None = None,
+    seed: int | None = None,
+    **settings: Any,
+) -> ModelAgent:
+    """An agent that searches with a PyTorch model, or with a file of `method="alphazero"`.
+
+    A file of your own model needs `model=`, a module of the same shape, which is copied. The
+    settings are those of a search with an evaluator: by default Gumbel's, with 100 simulations.
+    """
+    optional_import("torch", "train")
+    from nomads._agents.pytorch.agent import ModelAgent
+
+    return ModelAgent(source, model, seed, settings)
+
+
+def _native_agent(spec: Spec, seed: int | None) -> Agent:
+    made = Agent(str(spec), seed_of(seed))
+    if spec.weights:  # not in Agent itself, which may be unpickled on a node that lacks the file
+        require_existing(spec.weights)
+    return made
+
+
+def model_of_spec(spec: Spec, seed: int | None) -> ModelAgent:
+    optional_import("torch", "train")
+    from nomads._agents.pytorch.agent import ModelAgent
+
+    settings = dict(spec.given)
+    return ModelAgent(settings.pop("weights"), None, seed, settings)
+
+
+def _class_agent(spec: Spec, seed: int | None) -> Chooser:
+    """The module may lie in the working folder."""
+    seed = None if seed is None else seed_of(seed)
+    parts = [part.strip() for part in spec.text.split(":")]
+    with blame_agent(spec.text):
+        if spec.given:
+            raise ValueError("a Python agent takes no settings")
+        if len(parts) != 3 or not all(parts):
+            raise ValueError("write a Python agent as py:module:Class")
+        if "" not in sys.path:
+            sys.path.append("")
+        made: Chooser = getattr(importlib.import_module(parts[1]), parts[2])()
+        if not callable(getattr(made, "choose", None)):
+            raise ValueError("it has no method choose(view)")
+        if seed is not None:
+            reset_agent(made, seed)
+    return made
+
+
+_MAKERS: dict[Kind, Callable[[Spec, int | None], Chooser]] = {
+    "native": _native_agent,
+    "model": model_of_spec,
+    "class": _class_agent,
+}
+
+
+def respelled(text: Any, evaluator: bool = False) -> Any:
+    """A stored spec as this release writes it: settings that were added since take their defaults.
+
+    What is not the spec of a search stays as it is.
+    """
+    try:
+        spec = Spec(text, evaluator=evaluator)
+        if "leaves" not in spec.given:
+            return spec.native.spec()
+        weights = spec.given.pop("weights", None)
+        return BatchedSearch("mcts", spec.given).spec_of_model(text.partition(":")[0], weights)
+    except (TypeError, ValueError):
+        return text

@@ -1,0 +1,88 @@
+"""The string that names an agent, such as "mcts:seconds=0.5,threads=2", parsed once."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Mapping
+from functools import cached_property
+from pathlib import Path
+from typing import Any, Literal
+
+from nomads import _core
+from nomads._base.checks import native_text, printable, quoted
+from nomads._base.files import typed_path
+from nomads._formats.weights import MODEL
+
+Kind = Literal["native", "model", "class"]
+
+
+class Spec:
+    """An override replaces what the text says, unless it is None.
+
+    The native settings are checked when they are first needed, since not every kind has them.
+    """
+
+    def __init__(
+        self, text: str, overrides: Mapping[str, Any] | None = None, evaluator: bool = False
+    ) -> None:
+        self.text = text
+        self.name = native_text("an agent's spec", text).partition(":")[0].strip().lower()
+        self._overrides = {key: v for key, v in (overrides or {}).items() if v is not None}
+        self._evaluator = evaluator
+        self.given: dict[str, Any] = ({} if self.name == "py" else self._split()) | self._overrides
+        """The settings that were named, without the defaults."""
+
+    def changed(self, **overrides: Any) -> Spec:
+        return Spec(self.text, self._overrides | overrides, self._evaluator)
+
+    @cached_property
+    def kind(self) -> Kind:
+        """`net` is a model if its weights are those of PyTorch."""
+        if self.name == "py":
+            return "class"
+        path = self.weights if self.name == "net" else None
+        return "model" if path and MODEL.is_format_of(path) else "native"
+
+    @property
+    def weights(self) -> Path | None:
+        path = self.given.get("weights")
+        return typed_path(path) if path and isinstance(path, str | os.PathLike) else None
+
+    @cached_property
+    def native(self) -> _core.Settings:
+        if self.name == "py":
+            raise ValueError(f"agent {quoted(self.text)} does not search: use uct, mcts or net")
+        if self.weights and (path := str(self.weights)) != native_text("a path", path):
+            raise ValueError(f"{printable(path)}: a spec cannot hold this name, which is not UTF-8")
+        return _core.Settings(native_text("a spec", self.text), self._overrides, self._evaluator)
+
+    @property
+    def settings(self) -> dict[str, Any]:
+        """Every native setting."""
+        return self.native.table()
+
+    @property
+    def searches(self) -> bool:
+        """Whether it is a native search, which gives figures and takes a budget."""
+        return self.kind == "native" and "threads" in self.settings
+
+    def __str__(self) -> str:
+        """A native agent has every setting spelled out."""
+        return self.native.spec() if self.kind == "native" else self.text.strip()
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Spec, (self.text, self._overrides, self._evaluator)
+
+    def _split(self) -> dict[str, str]:
+        """As in search/settings.cpp, what is no setting goes on with a path, after a comma."""
+        written: dict[str, str] = {}
+        key = ""
+        for part in filter(str.strip, self.text.partition(":")[2].split(",")):
+            name, equals, value = map(str.strip, part.partition("="))
+            if key == "weights" and name.lower() != key and (not equals or "/" in part):
+                written[key] += f",{part}"
+            elif (key := name.lower()) in written:
+                raise ValueError(f"agent {quoted(self.text)}: {quoted(key)} is given twice")
+            else:
+                written[key] = value
+        return written

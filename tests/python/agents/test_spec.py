@@ -1,0 +1,72 @@
+"""The one parsed form of an agent's spec."""
+
+import pickle
+import shutil
+from pathlib import Path
+
+import pytest
+
+import nomads
+from nomads._agents.agent import Entrant
+from nomads._agents.spec import Spec
+
+SAMPLES = Path(__file__).parents[2] / "samples"
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "net:weights=a",
+        " NET : Weights = a b , C=1,,",
+        "net:weights=wide,slow/best,simulations=2",
+        "net:weights=rate=0.1,seed=2/best",
+        "net:c=1,weights=a, b ,threads=2",
+    ],
+)
+def test_a_path_ends_where_the_native_parser_ends_it(text):
+    spec = Spec(text)
+    assert spec.given["weights"] == spec.settings["weights"]
+    assert spec.given.keys() <= spec.settings.keys()
+
+
+@pytest.mark.parametrize(
+    ("text", "kind", "searches"),
+    [
+        ("random", "native", False),
+        ("mcts:c=1", "native", True),
+        (f"net:weights={SAMPLES / 'network-1.safetensors'}", "native", True),
+        (f"net:leaves=2,weights={SAMPLES / 'model-1.safetensors'}", "model", False),
+        (" PY:mine:Agent", "class", False),
+    ],
+)
+def test_a_spec_knows_its_kind(text, kind, searches):
+    assert (Spec(text).kind, Spec(text).searches) == (kind, searches)
+
+
+def test_an_override_replaces_a_setting_unless_it_is_none():
+    spec = Spec("mcts:c=1,threads=2", {"c": 2, "threads": None}).changed(simulations=5)
+    assert spec.given == {"c": 2, "threads": "2", "simulations": 5}
+    assert str(pickle.loads(pickle.dumps(spec))) == str(Spec("mcts:simulations=5,threads=2,c=2"))
+
+
+@pytest.mark.parametrize("sample", ["network-1.safetensors", "model-1.safetensors"])
+def test_a_setting_that_is_given_twice_is_refused(sample):
+    with pytest.raises(ValueError, match='"c" is given twice'):
+        nomads.agent(f"net:c=1,C=2,weights={SAMPLES / sample}")
+
+
+def test_weights_whose_name_is_not_utf_8_are_refused_for_that_reason(tmp_path):
+    path = shutil.copy(SAMPLES / "network-1.safetensors", tmp_path / "caf\udce9")
+    for spec, settings in [(f"net:weights={path}", {}), ("net", {"weights": path})]:
+        with pytest.raises(ValueError, match="not UTF-8"):
+            nomads.agent(spec, **settings)
+
+
+def test_a_pickled_entrant_needs_no_file(tmp_path):
+    path = shutil.copy(SAMPLES / "network-1.safetensors", tmp_path)
+    game = nomads.game("connect_four")
+    entrant = Entrant(Spec(f"net:simulations=20,weights={path}"), game)
+    Path(path).unlink()
+    copy, views = pickle.loads(pickle.dumps(entrant)), [game.new_state().view(0)._native]
+    (found,), (again,) = (each.search_each(game, views, [1]) for each in (entrant, copy))
+    assert (found.moves(), entrant.digest) == (again.moves(), copy.digest)
