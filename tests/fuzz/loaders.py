@@ -22,7 +22,7 @@ with atheris.instrument_imports(include=["nomads"]):
     from nomads._formats.load import parse
     from nomads._formats.load.header import HEADER_KEYS
     from nomads._formats.session import Session
-    from nomads._games.examples import examples
+    from nomads._games.kit import examples
 
 GAME, COMPONENTS, REQUEST = b"g", b"c", b"r"  # the first byte of an input names its parser
 TOKEN = re.compile(rb'"[^"\n]*"|[\w.?-]+|.', re.DOTALL)

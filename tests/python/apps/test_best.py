@@ -8,7 +8,7 @@ from nomads import _core
 from nomads._advice.adviser import Adviser
 from nomads._apps.cli.best import _usual_seconds
 from nomads._formats.load import parse
-from nomads._games.examples import example_path
+from nomads._games.kit import example_path
 
 WIN_IN_ONE = "game: connect_four\n1\n2\n1\n2\n1\n3\n"
 CORES = _core.available_threads()

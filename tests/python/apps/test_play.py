@@ -1,8 +1,11 @@
+import sys
+from types import SimpleNamespace
+
 import pytest
 
 import nomads
-from nomads._advice.adviser import Adviser
-from nomads._apps.host import Host, Opponent
+from nomads._agents.spec import Spec
+from nomads._apps.host import Host
 from nomads._formats.load import read_session
 from nomads._formats.session import Session
 
@@ -25,8 +28,8 @@ def saved_moves(path):
 @pytest.mark.parametrize("name", ["assyria", "origin"])
 def test_the_person_is_asked_only_for_real_choices_and_sees_no_secret(name):
     game = nomads.game(name, 3)
-    opponents = {seat: Opponent(Adviser(game, "random", seed=seat)) for seat in (0, 2)}
-    host, person = Host(Session(game.new_state()), 1, opponents, 1), nomads.agent("random", 1)
+    opponents = dict.fromkeys((0, 2), Spec("random"))
+    host, person = Host(Session(game.new_state()), opponents, 1), nomads.agent("random", 1)
     told = list(host.advance())
     while not host.seen.is_over:
         assert len(host.seen.legal_moves()) > 1
@@ -34,10 +37,10 @@ def test_the_person_is_asked_only_for_real_choices_and_sees_no_secret(name):
     assert [step.move for step in told] == host.session.seen_by(1).moves
 
 
-def test_an_opponent_is_told_the_game_again_after_an_undo():
+def test_an_opponent_is_told_the_game_again_after_an_undo(monkeypatch):
     class Listener:
         def reset(self):
-            self.heard = []
+            Listener.heard = []
 
         def observe(self, move):
             self.heard.append(str(move))
@@ -46,14 +49,14 @@ def test_an_opponent_is_told_the_game_again_after_an_undo():
             return "7"
 
     game = nomads.game("connect_four")
-    adviser = Adviser(game, "random")
-    adviser.chooser = listener = Listener()
-    host = Host(Session(game.new_state()), 0, {1: Opponent(adviser)}, 1)
+    monkeypatch.setitem(sys.modules, "listeners", SimpleNamespace(Listener=Listener))
+    host = Host(Session(game.new_state()), {1: Spec("py:listeners:Listener")}, 1)
     for move in "12":
         host.play(move)
         list(host.advance())
     assert str(host.undo()) == "2"
-    assert listener.heard == ["1", "7"]
+    assert list(host.advance()) == []
+    assert Listener.heard == ["1", "7"]
 
 
 def test_hint_undo_and_save_against_an_agent(play, tmp_path):

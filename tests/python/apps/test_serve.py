@@ -11,7 +11,7 @@ from fastapi.testclient import TestClient
 
 import nomads
 from nomads._apps.serve import server
-from nomads._apps.serve.app import Host, application
+from nomads._apps.serve.app import Routes, application
 from nomads._apps.serve.guard import MAX_REQUEST_BYTES
 from nomads._formats.load import parse
 
@@ -21,7 +21,7 @@ JSON = {"Content-Type": "application/json"}
 
 class Client(TestClient):
     def __init__(self, *agents, seconds=0.02):
-        super().__init__(application(Host(None, agents, seconds, seed=1)), base_url=ADDRESS)
+        super().__init__(application(Routes(None, agents, seconds, seed=1)), base_url=ADDRESS)
 
     def state(self):
         return self.get("/api/state").json()
@@ -72,6 +72,15 @@ def test_a_game_against_an_agent_runs_to_its_end(client):
         state = client.advance(state)
     assert client.saved().position.is_over
     assert "win" in state["status"] and not state["moves"] and not state["can_advise"]
+
+
+def test_the_game_says_what_to_click(client):
+    state = client.act(
+        "start", game=new("origin", options={"starting_objective": False}), seats=[None, None]
+    )
+    assert {move["clicks"] for move in state["moves"]} == {
+        "click a region and a pawn of the reserve"
+    }
 
 
 def test_an_agents_cards_never_reach_the_page(client):

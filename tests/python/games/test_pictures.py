@@ -10,8 +10,7 @@ import pytest
 
 import nomads
 from nomads._games.drawing.pieces import MARGIN, TOP
-from nomads._games.examples import example_path
-from nomads._games.kit import kit_of
+from nomads._games.kit import example_path, kit_of
 from nomads._games.origin import cards, regions
 from nomads._games.pictures import status, svg, text_board
 

@@ -6,9 +6,11 @@ from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
+from nomads._base.checks import hint, native_text, quoted
 from nomads._games.drawing.canvas import Canvas, Point, Spot
 from nomads._games.drawing.pieces import MARGIN, TOP, frame
 from nomads._games.drawing.text import wrapped
+from nomads._model.game import game_names
 from nomads._model.state import State, View
 
 
@@ -26,6 +28,10 @@ class GameKit:
     """The keys whose lists are written a row a line, as they lie on the table."""
     _first_verb = ""
     """The benchmark's positions begin where such a move is legal, past the set-up."""
+    _peer: str | None = None
+    """The same game in OpenSpiel, whose search the benchmark times beside ours."""
+    _clicks: Mapping[str, str] = {}
+    """What the page says to click, by the first word of a move."""
     _has_own_components = False
     """Whether the page asks for a components file."""
 
@@ -87,3 +93,17 @@ def kit_of(name: str) -> GameKit:
     if name not in _KITS and Path(__file__).with_name(name).is_dir():
         importlib.import_module(f"{__package__}.{name}")
     return _KITS.get(name) or GameKit()
+
+
+def examples() -> dict[str, Path]:
+    paths = (path for name in game_names() for path in kit_of(name)._files("examples/*"))
+    return {path.name.removesuffix(".txt"): path for path in paths}
+
+
+def example_path(name: str) -> Path:
+    """A record by its game, or any example by the name of its file."""
+    paths = examples()
+    key = native_text("an example's name", name).strip().lower().removesuffix(".txt")
+    if key not in paths:
+        raise ValueError(f"there is no example {quoted(name)}{hint(key, paths)}")
+    return paths[key]

@@ -35,8 +35,8 @@ def _words_of_moves(game: Game) -> torch.Tensor:
 class DefaultModel(torch.nn.Module):
     """Two layers, made for a CPU. A move's logit is the sum of one for each word of its notation.
 
-    So Origin's 7,000 moves need some 400 outputs, and what is learned of one region carries over
-    to every move that names it.
+    So thousands of moves need a few hundred outputs, and what is learned of one place carries
+    over to every move that names it.
     """
 
     words: torch.Tensor

@@ -15,7 +15,9 @@ from nomads import _core
 from nomads._agents.result import SearchResult
 from nomads._agents.search import search
 from nomads._apps.bench.positions import position
+from nomads._games.kit import kit_of
 from nomads._learn.vector_env import vector_env
+from nomads._model.game import game_names
 from nomads._model.state import State
 
 PLAIN_BUILD = {"GLIBC_TUNABLES": "glibc.cpu.hwcaps=-AVX2"}
@@ -104,14 +106,16 @@ def in_processes(
     return count * min(rate for rate, _ in answers), answers[0][1]
 
 
-def has_peer() -> bool:
-    return importlib.util.find_spec("pyspiel") is not None
+def peer_game() -> str | None:
+    """A game of ours that OpenSpiel has too, if that is installed."""
+    peers = (kit_of(name)._peer for name in game_names())
+    return next(filter(None, peers), None) if importlib.util.find_spec("pyspiel") else None
 
 
 def peer_mcts(size: int, seed: int) -> float:
-    """OpenSpiel's C++ MCTS on Connect Four's empty board."""
+    """OpenSpiel's C++ MCTS from the start of that game."""
     pyspiel = importlib.import_module("pyspiel")
-    game, rollouts = pyspiel.load_game("connect_four"), pyspiel.RandomRolloutEvaluator(1, seed)
+    game, rollouts = pyspiel.load_game(peer_game()), pyspiel.RandomRolloutEvaluator(1, seed)
     bot = pyspiel.MCTSBot(game, rollouts, 2.0, size, 10_000, False, seed, False)
     return _rate(lambda: int(bot.mcts_search(game.new_initial_state()).explore_count))
 

@@ -45,7 +45,7 @@ class _Case:
 def _search(case: _Case) -> Iterator[Row]:
     stats = jobs.searched(case.state, case.size, 1).stats
     memory: dict[str, Any] = {"nodes": stats.nodes, "bytes_per_node": stats.bytes / stats.nodes}
-    if not jobs.has_peer():
+    if not jobs.peer_game():
         yield case.row("simulations", case.time(case.searching())[0], **memory)
         return
     ours, peer = case.time(case.searching(), partial(jobs.peer_mcts, case.size))
@@ -137,7 +137,7 @@ SUITES: dict[str, tuple[Callable[[_Case], Iterator[Row]], bool]] = {
 
 def _peer_rows(size: int, runs: int) -> Iterator[Row]:
     peers = [
-        ("MCTS", "connect_four", 2, jobs.peer_mcts, size),
+        ("MCTS", str(jobs.peer_game()), 2, jobs.peer_mcts, size),
         ("ISMCTS", "hearts", 4, jobs.peer_ismcts, max(size // 50, 20)),
     ]
     for work, game, players, job, count in peers:
@@ -169,7 +169,7 @@ def run_suites(
             if every_count or players == min(count for other, count in games if other == name):
                 on_case(f"{suite}: {name}, {players} players")
                 report.rows += rows_of(_Case(suite, position(name, players), size, runs, threads))
-    if "search" in suites and jobs.has_peer():
+    if "search" in suites and jobs.peer_game():
         on_case("OpenSpiel")
         report.rows += _peer_rows(size, runs)
     return report

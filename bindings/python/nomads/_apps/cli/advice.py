@@ -15,7 +15,7 @@ from nomads._apps.cli.common import console
 from nomads._base.checks import hint, printable
 from nomads._formats.load import STANDARD_INPUT, read_session
 from nomads._formats.session import Session
-from nomads._games.examples import example_path
+from nomads._games.kit import example_path
 from nomads._model.game import game_names
 from nomads._model.state import State, View
 

@@ -50,7 +50,7 @@ def bench(
             raise ValueError(f"there is no suite {quoted(name)}{hint(name, SUITES)}")
     common.require_plot_file(plot)
     games, progress = _games(game, players), common.console(stderr=True)
-    if not jobs.has_peer():
+    if not jobs.peer_game():
         progress.print(f"No peer is timed: {install_hint('open_spiel', 'openspiel')}")
     with progress.status("starting") as status:
         size, runs = (2000, 1) if quick else (100_000, 5)

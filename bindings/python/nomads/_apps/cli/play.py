@@ -18,7 +18,7 @@ from nomads._apps.cli.advice import (
 )
 from nomads._apps.cli.common import GameOptions, Players, Seed, Threads, game_from
 from nomads._apps.cli.terminal import Terminal
-from nomads._apps.host import Host, Opponent
+from nomads._apps.host import Host
 from nomads._base.checks import seed_of, whole_number
 from nomads._formats.load import STANDARD_INPUT
 from nomads._formats.session import Session
@@ -83,7 +83,7 @@ def play(
             usual_budget={"seconds": usual_seconds},
         )
 
-    opponents = {}
+    opponents = None
     if follow:
         if len(agents or []) > 1:
             raise ValueError("with --follow there are no opponents: one --agent gives the hints")
@@ -96,13 +96,14 @@ def play(
         others = [other for other in range(game.players) if other != seat]
         if len(agents or []) > len(others):
             raise ValueError("there are more agents than other seats: raise --players")
+        opponents = {}
         for number, other in enumerate(others):
             spec = agents[min(number, len(agents) - 1)] if agents else None
-            opponents[other] = Opponent(adviser(spec, other, _SECONDS_FOR_AN_OPPONENT))
+            opponents[other] = adviser(spec, other, _SECONDS_FOR_AN_OPPONENT).spec
 
     hints = adviser(agents[0] if follow and agents else None, game.players, 1)
     tell(hints.note)
-    terminal = Terminal(Host(session, seat, opponents, deal_seed), hints, own_files)
+    terminal = Terminal(Host(session, opponents, deal_seed), hints, own_files)
     if save is not None:
         terminal.keep_saving(save)
     if source == STANDARD_INPUT:

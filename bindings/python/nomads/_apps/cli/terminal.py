@@ -61,13 +61,12 @@ class Terminal:
 
     def _introduce(self) -> None:
         host = self._host
-        for seat, opponent in host.opponents.items():
-            name = opponent.spec if opponent.spec.startswith("py:") else opponent.spec.split(":")[0]
-            say(f"Seat {seat} is played by {name}.")
-        if not host.opponents:
+        for seat, spec in host.agents.items():
+            say(f"Seat {seat} is played by {spec if spec.kind == 'class' else spec.name}.")
+        if not host.deals:
             say("Enter every seat's moves, and each card or tile that is turned.")
-        if host.opponents or host.session.game._facts.hidden:
-            say(f"You are seat {host.seat}.")
+        if host.deals or host.session.game._facts.hidden:
+            say(f"You are seat {host.viewer if host.deals else host.session.seat}.")
         say(_HELP)
         if sys.stdin.isatty():
             with contextlib.suppress(ImportError):
@@ -145,7 +144,7 @@ class Terminal:
             told = list(run)
             new_turn |= player not in (None, mover)
             self._just_forced += [step.move for step in told if step.forced]
-            yours = player == self._host.seat or not self._host.opponents
+            yours = player == self._host.viewer or not self._host.deals
             moves = [f"{step.move}{' (forced)' * (step.forced and yours)}" for step in told]
             say(_wrapped("Drawn: " if player is None else f"Seat {player}: ", moves))
         self._save_if_kept()

@@ -20,20 +20,17 @@ def run(
     """Serves until interrupted. `on_ready` gets the address once the port is open."""
     optional_import("fastapi", "serve")
     uvicorn = optional_import("uvicorn", "serve")
-    from nomads._apps.serve.app import Host, application
+    from nomads._apps.serve.app import Routes, application
 
-    host = Host(session, agents, seconds, seed)
+    routes = Routes(session, agents, seconds, seed)
 
     class Server(uvicorn.Server):  # type: ignore[misc,name-defined]
         def handle_exit(self, *signal: object) -> None:
-            host.end_advice()  # or Ctrl-C would wait for the search
+            routes.end_advice()  # or Ctrl-C would wait for the search
             super().handle_exit(*signal)
 
     config = uvicorn.Config(
-        application(host),
-        log_level="warning",
-        ws="none",
-        proxy_headers=False,
+        application(routes), log_level="warning", ws="none", proxy_headers=False
     )
     try:
         listener = socket.create_server((LOOPBACK, port))

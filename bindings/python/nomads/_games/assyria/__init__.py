@@ -4,7 +4,6 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from nomads._games.assyria import picture, text, words
-from nomads._games.assyria.notes import NOTES
 from nomads._games.drawing.canvas import Canvas, Point, Spot
 from nomads._games.kit import GameKit, register_kit
 from nomads._model.state import State, View
@@ -14,7 +13,7 @@ _ON_A_HEX = ("start", "hut", "feed", "ziggurat", "extend")
 
 class Assyria(GameKit):
     folder = Path(__file__).parent
-    notes = NOTES
+    notes = words.NOTES
     worked_out = ("discard", "expansion_deck")
     _rows = ("market",)
     _first_verb = "hut"

@@ -15,6 +15,7 @@ class ConnectFour(GameKit):
     notes = _NOTES
     worked_out = ("player", "scores")
     _rows = ("board",)
+    _peer = "connect_four"
 
     def text(self, position: State | View) -> Iterator[str]:
         yield from (" ".join(row) for row in [*position.table()["board"], "1234567"])

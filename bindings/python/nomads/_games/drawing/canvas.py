@@ -83,7 +83,7 @@ class Canvas:
         return self.group(middle, title=title, data_spot=name)
 
     def box(self, width: float, height: float, fill: str, **style: Style) -> None:
-        """A rounded rectangle around the origin."""
+        """A rounded rectangle around (0, 0)."""
         defaults: dict[str, Style] = {"rx": 5, "fill": fill, "stroke": FAINT}
         self.rect(-width / 2, -height / 2, width, height, **defaults | style)
 

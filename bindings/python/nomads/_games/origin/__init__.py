@@ -8,14 +8,14 @@ from nomads._base.checks import counted
 from nomads._games.drawing.canvas import Canvas, Point, Spot
 from nomads._games.kit import GameKit, register_kit
 from nomads._games.origin import marks, picture, text, words
-from nomads._games.origin.notes import NOTES
 from nomads._model.state import State, View
 
 
 class Origin(GameKit):
     folder = Path(__file__).parent
-    notes = NOTES
+    notes = words.NOTES
     worked_out = ("scores", "turn", "memory", "fingerprint")
+    _clicks = words.CLICKS
     _first_verb = "evolve"
     _has_own_components = True
 

@@ -15,7 +15,7 @@ from nomads import _core
 from nomads._model.game import Game
 from nomads._model.state import State
 
-# OpenSpiel wants a bound, and Origin's rules give none. Random games take a few hundred steps.
+# OpenSpiel wants a bound, which not all rules give. Random games take a few hundred steps.
 _LONGEST_GAME = 10_000
 
 

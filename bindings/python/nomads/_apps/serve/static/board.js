@@ -2,11 +2,6 @@
 import { byId, element } from "./common.js";
 
 const MOST_BUTTONS = 8; // for a kind of move that can also be clicked on the board
-const HINTS = {
-  evolve: "click a region and a pawn of the reserve",
-  migrate: "click your pawn and where it goes",
-  swap: "click your pawn and the other",
-};
 
 let moves = [];
 let picked = [];
@@ -75,7 +70,7 @@ function outlineOf(spot) {
 function buttonsFor(verb, group) {
   const row = element("div", {}, ...(verb ? [element("b", {}, verb)] : []));
   if (group.length > MOST_BUTTONS && !picked.length && group.every((move) => move.spots.length)) {
-    row.append(element("span", { className: "faint" }, HINTS[verb] ?? "click it on the board"));
+    row.append(element("span", { className: "faint" }, group[0].clicks ?? "click it on the board"));
     return row;
   }
   for (const { text } of group) {
