@@ -1,5 +1,6 @@
 // The network's view of a position: the pieces, and what a player would work out from them.
 // docs/assyria.md lists the layout. Weights depend on it, so a change needs a new version.
+#include "core/packer.h"
 #include "games/assyria/assyria.h"
 #include "games/assyria/forecast.h"
 #include "games/assyria/rules.h"
@@ -10,33 +11,6 @@ namespace {
 
 constexpr int SharedWords = 9;
 constexpr int WordsPerTribe = 10;
-
-// Fills a word with fields, from the lowest bit up.
-class Fields {
-  public:
-    constexpr Fields& bits(Word value, int width) { return add(value << used_, width); }
-    constexpr Fields& flag(bool value) { return bits(Word{value}, 1); }
-    constexpr Fields& one_hot(int value, int width) { return bits(bit(value), width); }
-
-    // Thermometers, of a value from 0 to 63 and of how far it is below the width.
-    constexpr Fields& level(int value, int width) {
-        const Word field = first(width) << used_;
-        return add(field & ~(field << value), width);
-    }
-    constexpr Fields& shortfall(int value, int width) { return bits(first(width) >> value, width); }
-    constexpr operator Word() const { return word_; }
-
-  private:
-    constexpr Fields& add(Word placed, int width) {
-        word_ |= placed;
-        used_ += width;
-        assert(used_ <= 64);
-        return *this;
-    }
-
-    Word word_ = 0;
-    int used_ = 0;
-};
 
 // A lead as two thermometers, ahead and behind, whose steps are finest where the game is close.
 Word lead_bits(int lead) {
@@ -55,14 +29,14 @@ Word lead_bits(int lead) {
 }
 
 // For each food a byte: up to four portions short, and up to four over.
-Fields balance_fields(const Balance& balance) {
+Packer balance_fields(const Balance& balance) {
     const auto levels = [](PerFood counts) {
         const auto at_least = [&](Word least) {
             return ((counts + (0x80 - least) * EachFood) >> 7) & EachFood;
         };
         return at_least(1) | at_least(2) << 1 | at_least(3) << 2 | at_least(4) << 3;
     };
-    return Fields().bits(levels(balance.lack) | levels(balance.surplus) << 4, 8 * NumFoods);
+    return Packer().bits(levels(balance.lack) | levels(balance.surplus) << 4, 8 * NumFoods);
 }
 
 // How far a tribe has come in the round.
@@ -91,7 +65,7 @@ class Encoder {
             const int lead = state_.tribes[viewer].score - state_.tribes[rival].score;
             const int outlook = lead + own_to_come - write_tribe(rival, words);
             words += WordsPerTribe;
-            *words++ = lead_bits(lead) | lead_bits(outlook) << 32;
+            *words++ = halves(lead_bits(lead), lead_bits(outlook));
         }
     }
 
@@ -99,7 +73,7 @@ class Encoder {
     void write_shared(Seat viewer, Word* words) const {
         const auto from_viewer = [&](Seat seat) { return (seat + Players - viewer) % Players; };
         const int round = state_.round;
-        words[0] = Fields()
+        words[0] = Packer()
                        .one_hot(round - 1, NumRounds)
                        .level(round - 1, NumRounds - 1)
                        .one_hot(2 - round % 3, 3)  // rounds until the flood
@@ -110,7 +84,7 @@ class Encoder {
                        .bits(state_.expansion_deck, 8)
                        .shortfall(wells_left_, 8);
 
-        Fields progress;
+        Packer progress;
         const PerFood in_deck = portions(state_.deck);
         for (int food = 0; food < NumFoods; ++food) progress.level(part(in_deck, food) / 4, 3);
         const bool feeding = state_.phase == Phase::Feed;
@@ -209,10 +183,10 @@ class Encoder {
         words[2] = tribe.ziggurats;
         words[3] = well_spots;
         words[4] =
-            Fields().bits(tribe.hand, FirstVisit).one_hot(turns_[seat], MaxSeats).level(stage, 3);
+            Packer().bits(tribe.hand, FirstVisit).one_hot(turns_[seat], MaxSeats).level(stage, 3);
 
         const int harvest_points = unpaid ? hut_points(kept) : 0;
-        words[7] = Fields()
+        words[7] = Packer()
                        .level(count(kept & TigrisHexes), 4)
                        .level(count(kept & EuphratesHexes), 4)
                        .level(count(kept & InsideHexes), 4)
@@ -235,7 +209,7 @@ class Encoder {
         const int scorings =
             state_.phase == Phase::Ended ? 0 : NumRounds - state_.round + (unpaid ? 2 : 1);
         const int ziggurat_points = state_.levels(tribe.ziggurats) * scorings;
-        words[8] = Fields()
+        words[8] = Packer()
                        .level(stage == Done ? 0 : camels, MaxCamels)
                        .level(stage == ToSpend ? 0 : tribe.camels, MaxCamels)
                        .level(std::max(0, count(tribe.ziggurats) - 1), 3)
@@ -246,7 +220,7 @@ class Encoder {
 
         const int court = court_points(tribe, prizes_[ranks_[seat]]);
         const int margin = influence_margin(state_, seat, Players);
-        words[9] = Fields()
+        words[9] = Packer()
                        .level(count(tribe.chairs & ChairsAt[High]), 3)
                        .level(count(tribe.chairs & ChairsAt[Middle]), 4)
                        .level(count(tribe.chairs & ChairsAt[Low]), 6)

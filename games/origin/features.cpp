@@ -1,4 +1,5 @@
 // What a network sees of a view. docs/origin.md has the layout, which is fixed for its version.
+#include "core/packer.h"
 #include "games/origin/origin.h"
 #include "games/origin/outlook.h"
 #include "games/origin/referee.h"
@@ -9,33 +10,6 @@ namespace {
 constexpr int SharedWords = 13;
 constexpr int WordsPerSeat = 8;
 constexpr Progress FreshTurn;
-
-// Fills a word from its lowest bit up.
-class Packer {
-  public:
-    Packer& set(Word bits, int width) {
-        assert(used_ + width <= 64);
-        word_ |= (bits & first(width)) << used_;
-        used_ += width;
-        return *this;
-    }
-    Packer& flag(bool value) { return set(Word{value}, 1); }
-
-    // Thermometers. A tally is known to be from 0 to 63, which saves the clamping.
-    Packer& tally(int value, int width) { return set(bit(value) - 1, width); }
-    Packer& number(int value, int width) { return tally(std::clamp(value, 0, width), width); }
-
-    // More bits as a stock runs out, and none while it is plentiful.
-    Packer& shortage(int left, int width) { return tally(std::max(width - left, 0), width); }
-
-    Word word() const { return word_; }
-
-  private:
-    Word word_ = 0;
-    int used_ = 0;
-};
-
-Word halves(Word low, Word high) { return Packer().set(low, 32).set(high, 32).word(); }
 
 class Writer {
   public:
@@ -150,55 +124,52 @@ class Writer {
         if (!scores_now && !goes_on_[viewer_]) points = {};
         *out++ = halves(kinds[0], kinds[0] | kinds[1]);
         *out++ = halves(kinds[0] | kinds[1] | kinds[2], ripe);
+        const Word timely = Choices(setup_, now_, viewer_, FreshTurn).timely(own_.hand);
         *out++ = Packer()
-                     .number(points[0], 14)
-                     .number(scores_now ? points[0] : 0, 8)
-                     .number(points[1], 12)
-                     .number(ripe_points, 10)
-                     .number(points[2] / 2, 6)
-                     .tally(count(kinds[0]), 3)
-                     .tally(count(kinds[Far]), 3)
-                     .number(count(Choices(setup_, now_, viewer_, FreshTurn).timely(own_.hand) &
-                                   cards_.deck[Orange]),
-                             3)
-                     .shortage(best_drawn, Far)
-                     .word();
+                     .clamped_level(points[0], 14)
+                     .clamped_level(scores_now ? points[0] : 0, 8)
+                     .clamped_level(points[1], 12)
+                     .clamped_level(ripe_points, 10)
+                     .clamped_level(points[2] / 2, 6)
+                     .level(count(kinds[0]), 3)
+                     .level(count(kinds[Far]), 3)
+                     .clamped_level(count(timely & cards_.deck[Orange]), 3)
+                     .shortfall(best_drawn, Far);
         return out;
     }
 
     Word endings() const {
         int tiles = count(now_.bag);
         for (const Pile area : now_.display) tiles += count(area);
-        const int yellow = now_.deck_size[Yellow];
-        const int orange = now_.deck_size[Orange];
+        const int yellow = std::min<int>(now_.deck_size[Yellow], 63);  // it could hold all 64 cards
+        const int orange = std::min<int>(now_.deck_size[Orange], 63);
         const int purple = now_.deck_size[Purple];
+        const int top_tiles = count((now_.bag | now_.on_display()) & setup_.tiles.of_level(Levels));
         return Packer()
-            .shortage(yellow, 10)
-            .shortage(orange, 10)
-            .shortage((purple + 1) / 2, 7)
-            .shortage((tiles + 1) / 2, 10)
-            .shortage(count(now_.board.reserve) + count(now_.board.doubles), 6)
-            .shortage(Villages * setup_.players + 1 - count(now_.board.occupied), 6)
-            .shortage(std::min({yellow, orange, purple}), 5)
-            .set(levels_in(setup_.tiles.kinds_in(now_.on_display())) >> 2, 3)
-            .shortage(count((now_.bag | now_.on_display()) & setup_.tiles.of_level(Levels)), 2)
-            .word();
+            .shortfall(yellow, 10)
+            .shortfall(orange, 10)
+            .shortfall((purple + 1) / 2, 7)
+            .shortfall((tiles + 1) / 2, 10)
+            .shortfall(count(now_.board.reserve) + count(now_.board.doubles), 6)
+            .shortfall(Villages * setup_.players + 1 - count(now_.board.occupied), 6)
+            .shortfall(std::min({yellow, orange, purple}), 5)
+            .bits(levels_in(setup_.tiles.kinds_in(now_.on_display())) >> 2, 3)
+            .shortfall(std::min(top_tiles, 63), 2);
     }
 
     Word clock() const {
         const int round = now_.turn / setup_.players;
         return Packer()
-            .tally((round + 1) / 2, 16)
-            .shortage(setup_.max_turns - round, 6)
-            .set(bit(now_.turns_left) >> 1, MaxSeats)
+            .level((round + 1) / 2, 16)
+            .shortfall(setup_.max_turns - round, 6)
+            .bits(bit(now_.turns_left) >> 1, MaxSeats)
             .flag(now_.turns_left > 0)
             .flag(now_.turns_left == 0 && exhausted(setup_, now_))
-            .set(bit(viewer_), MaxSeats)
-            .shortage(count(now_.prey), 5)
-            .shortage(count(now_.unclaimed), 11)
+            .one_hot(viewer_, MaxSeats)
+            .shortfall(count(now_.prey), 5)
+            .shortfall(count(now_.unclaimed), 11)
             .flag(setup_.evolve_from_own)
-            .flag(!setup_.recolour)
-            .word();
+            .flag(!setup_.recolour);
     }
 
     // The words of each seat.
@@ -207,34 +178,32 @@ class Writer {
         const auto in = [&](Regions regions) { return count(tribe.villages & regions); };
         const Board& board = now_.board;
         Packer packer;
-        packer.tally(count(tribe.villages), Villages)
-            .tally(in(board.height[1]), 4)
-            .tally(in(board.height[2]), 5)
-            .tally(in(board.strength[1]), 4)
-            .tally(in(board.strength[2]), 4);
-        for (const Regions regions : board.colour) packer.tally(in(regions), 4);
-        for (const Regions regions : map_.coloured) packer.tally(in(regions), 3);
-        return packer.tally(count(tribe.straits), 8).word();
+        packer.level(count(tribe.villages), Villages)
+            .level(in(board.height[1]), 4)
+            .level(in(board.height[2]), 5)
+            .level(in(board.strength[1]), 4)
+            .level(in(board.strength[2]), 4);
+        for (const Regions regions : board.colour) packer.level(in(regions), 4);
+        for (const Regions regions : map_.coloured) packer.level(in(regions), 3);
+        return packer.level(count(tribe.straits), 8);
     }
 
     Word holdings(const Tribe& tribe) const {
         constexpr std::size_t Continents = 8;
         Word settled = 0;
         for (std::size_t i = 0; i < std::min(map_.continents.size(), Continents); ++i)
-            settled |= Packer().tally(count(tribe.villages & map_.continents[i]), 3).word()
-                       << 3 * i;
+            settled |= Packer().level(count(tribe.villages & map_.continents[i]), 3) << 3 * i;
         Packer packer;
-        packer.set(settled, 3 * Continents)
-            .tally(tribe.pyramid.at(1), 5)
-            .tally(tribe.pyramid.at(2), 4)
-            .tally(tribe.pyramid.at(3), 3)
-            .tally(tribe.pyramid.at(4), 2)
-            .tally(tribe.pyramid.at(5), 2);
+        packer.bits(settled, 3 * Continents)
+            .level(tribe.pyramid.at(1), 5)
+            .level(tribe.pyramid.at(2), 4)
+            .level(tribe.pyramid.at(3), 3)
+            .level(tribe.pyramid.at(4), 2)
+            .level(tribe.pyramid.at(5), 2);
         for (const Byte amount : tribe.power) packer.flag(amount > 0);
-        return packer.number(tribe.held[Yellow], 7)
-            .number(tribe.held[Orange], 6)
-            .number(tribe.held[Purple], 4)
-            .word();
+        return packer.clamped_level(tribe.held[Yellow], 7)
+            .clamped_level(tribe.held[Orange], 6)
+            .clamped_level(tribe.held[Purple], 4);
     }
 
     Word openings(Seat seat) const {
@@ -259,19 +228,18 @@ class Writer {
                 .flag((offered & setup_.tiles.of_level(Levels)) != 0);
         }
         return packer.flag(several(now_.display[Brown] & fitting))
-            .set(levels_in(now_.on_display() & fitting), Levels)
-            .number(best_hunt - 2, 7)
-            .tally(count(arrivals & now_.prey), 3)
-            .number(best_strait - 2, 4)
-            .tally(count(crossings & open_shores_), 3)
-            .tally(count(opposite & open_shores_), 4)
-            .tally(count(arrivals & open_shores_ & ~opposite) / 2, 4)
-            .tally(count(contested_ & tribe.villages), 4)
-            .tally(count(contested_ & tribe.villages & open_shores_), 2)
-            .tally(count(arrivals & now_.board.occupied), 4)
-            .tally(count(arrivals) / 7, 6)
-            .flag(births.regions == 0)
-            .word();
+            .bits(levels_in(now_.on_display() & fitting), Levels)
+            .clamped_level(best_hunt - 2, 7)
+            .level(count(arrivals & now_.prey), 3)
+            .clamped_level(best_strait - 2, 4)
+            .level(count(crossings & open_shores_), 3)
+            .level(count(opposite & open_shores_), 4)
+            .level(count(arrivals & open_shores_ & ~opposite) / 2, 4)
+            .level(count(contested_ & tribe.villages), 4)
+            .level(count(contested_ & tribe.villages & open_shores_), 2)
+            .level(count(arrivals & now_.board.occupied), 4)
+            .level(count(arrivals) / 7, 6)
+            .flag(births.regions == 0);
     }
 
     // `unknown` holds the cards that the seat might have, or draw.
@@ -280,16 +248,16 @@ class Writer {
         for (Seat other = 0; other < setup_.players; ++other)
             if (other != seat) best_other = std::max(best_other, now_.tribes[other].score());
         const int lead = now_.tribes[seat].score() - best_other;
+        const int behind = setup_.players > 2 ? (2 - lead) / 3 : 0;  // with two, the other's lead
         return Packer()
-            .number(std::min(lead, 10 + (lead - 10) / 3), 20)
-            .number(setup_.players > 2 ? (2 - lead) / 3 : 0, 12)  // with two, the other's lead
-            .number(count(attainment.met & unknown), 8)
-            .tally(count(attainment.near & ~attainment.met & unknown) / 2, 5)
+            .clamped_level(std::min(lead, 10 + (lead - 10) / 3), 20)
+            .clamped_level(behind, 12)
+            .clamped_level(count(attainment.met & unknown), 8)
+            .level(count(attainment.near & ~attainment.met & unknown) / 2, 5)
             .flag(acts_[seat])
             .flag(!goes_on_[seat])
             .flag(!goes_on_[seat] && !acts_[seat])
-            .set(levels_in(now_.tribes[seat].fitting(setup_.tiles)) >> 2, 3)
-            .word();
+            .bits(levels_in(now_.tribes[seat].fitting(setup_.tiles)) >> 2, 3);
     }
 
     // Only the mover has this word, so that the first layer can tell whose gain is pending.
@@ -308,22 +276,21 @@ class Writer {
         const bool hunting = rewarded && mover.can_hunt();
         return Packer()
             .flag(true)
-            .set(bit(static_cast<int>(now_.phase)), 13)
-            .set(progress.played, Decks)
-            .set(bit(static_cast<int>(progress.boost)) >> 1, 5)
+            .one_hot(static_cast<int>(now_.phase), 13)
+            .bits(progress.played, Decks)
+            .bits(bit(static_cast<int>(progress.boost)) >> 1, 5)
             .flag(progress.interrupted)
-            .set(only_if(drawing, bit(progress.deck)), Decks)
-            .set(only_if(rewarded, bit(mover.reward_colour())), Colours)
-            .number(hunting ? hunt_points(setup_, now_, progress.arrival) : 0, 10)
+            .bits(only_if(drawing, bit(progress.deck)), Decks)
+            .bits(only_if(rewarded, bit(mover.reward_colour())), Colours)
+            .clamped_level(hunting ? hunt_points(setup_, now_, progress.arrival) : 0, 10)
             .flag(may_draw)
             .flag(may_draw && tiles != 0)
-            .set(levels_in(tiles), Levels)
-            .tally(count(tiles), 3)
-            .tally(brown ? count(mover.second_tiles().designs()) : 0, 2)
+            .bits(levels_in(tiles), Levels)
+            .level(count(tiles), 3)
+            .level(brown ? count(mover.second_tiles().designs()) : 0, 2)
             .flag((drawing || may_draw) && deck == Purple &&
                   mover.tribe().held[Purple] >= mover.tribe().objective_limit())
-            .flag((drawing || may_draw) && now_.deck_size[deck] + progress.drawn == 1)
-            .word();
+            .flag((drawing || may_draw) && now_.deck_size[deck] + progress.drawn == 1);
     }
 
     const Setup& setup_;
