@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "core/playout.h"
+#include "core/playout_check.h"
 #include "core/view.h"
 
 namespace nomads {
@@ -58,43 +59,36 @@ class Conformance {
         }
     }
 
-    // A game's own playout must be the stepwise one in distribution, from wherever it starts.
+    // A game's own playout must be play by the plain rules in distribution, wherever it starts.
+    // This plays so many of each kind from each of a hundred positions.
     void check_playouts(int playouts) {
-        State from = game_.start();
-        for (; game_.actor(from) != Over; skip_ahead(from)) check_playouts_from(from, playouts);
+        PlayoutCheck<G> check(game_, rng_);
+        for (int i = 0; i < PlayoutStarts; ++i)
+            check.compare_from(random_position(/*guided=*/i % 2 == 1), playouts, Sigmas);
+        check.check_together(PooledSigmas);
     }
 
     void check_playouts_from(const State& from, int playouts, double sigmas = Sigmas) {
-        std::array<Moments, MaxSeats + 1> gaps;  // in each seat's score, and in the steps
-        for (int i = 0; i < playouts; ++i) {
-            State fast = from;
-            State slow = from;
-            const int steps = random_playout(game_, fast, rng_);
-            gaps.back().add(steps - stepwise_playout(game_, slow, rng_));
-            for (Seat seat = 0; seat < game_.players(); ++seat)
-                gaps[seat].add(game_.score(fast, seat) - game_.score(slow, seat));
-        }
-        for (const Moments& gap : gaps)
-            require(std::abs(gap.sum) <= sigmas * std::sqrt(gap.squares),
-                    "playout() differs from stepwise play from ", to_json(game_.table(from)));
+        PlayoutCheck<G>(game_, rng_).compare_from(from, playouts, sigmas);
     }
 
   private:
     static constexpr int LongestGame = 100'000;
+    static constexpr int PlayoutStarts = 100;
     static constexpr double Sigmas = 6;
+    static constexpr double PooledSigmas = 5;  // fewer tests, so fewer chances of a false alarm
 
-    struct Moments {
-        double sum = 0;
-        double squares = 0;
-        void add(double x) {
-            sum += x;
-            squares += x * x;
+    // Any step of one game, each as likely. Guided games reach positions that random ones do not.
+    State random_position(bool guided) {
+        State state = game_.start();
+        State chosen = state;
+        for (int seen = 1; game_.actor(state) != Over; ++seen) {
+            if (rng_.below(seen) == 0) chosen = state;
+            const bool guiding = guided && game_.actor(state) != Chance;
+            game_.play(state,
+                       guiding ? guided_move(game_, state, rng_) : game_.sample_move(state, rng_));
         }
-    };
-
-    void skip_ahead(State& state) {
-        for (int steps = 1 + rng_.below(100); steps > 0 && game_.actor(state) != Over; --steps)
-            game_.play(state, game_.sample_move(state, rng_));
+        return chosen;
     }
 
     void check_moves(const State& state, Move sampled) {
@@ -223,7 +217,7 @@ void check_conformance(const G& game, int games = 20, Word seed = 1) {
     Conformance<G> conformance(game, seed);
     conformance.check_declarations();
     for (int i = 0; i < games; ++i) conformance.check_game(i == 0 ? 1.0F : 0.03F);
-    conformance.check_playouts(10 * games);
+    conformance.check_playouts(30 * games);
 }
 
 }  // namespace nomads

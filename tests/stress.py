@@ -1,4 +1,7 @@
-"""Plays random games of every game and player count, with the invariants checked at every step."""
+"""Plays random games of every game and player count, with the invariants checked at every step.
+
+It also compares about as many fast playouts with play by the plain rules.
+"""
 
 import argparse
 import time
@@ -8,6 +11,7 @@ import nomads
 from nomads import _core
 
 GAMES_PER_TASK = 1000
+PLAYOUTS_PER_CONFORMANCE_GAME = 3000  # see core/conformance.h
 
 
 def play(game, games, seed):
@@ -17,7 +21,12 @@ def play(game, games, seed):
         return count
 
     with ThreadPoolExecutor(_core.available_threads()) as pool:
-        return sum(pool.map(task, range(0, games, GAMES_PER_TASK)))
+        # One task, since a small bias shows only when all the playouts are judged together.
+        size = max(1, games // PLAYOUTS_PER_CONFORMANCE_GAME)
+        conformance = pool.submit(game._native.check_conformance, size, seed)
+        played = sum(pool.map(task, range(0, games, GAMES_PER_TASK)))
+        conformance.result()
+        return played
 
 
 if __name__ == "__main__":

@@ -62,8 +62,11 @@ class FaultyHunch : public Hunch {
     }
 
     int playout(State& state, Rng& rng) const {
+        const Seat by_card = state.card % 2;
         const int steps = stepwise_playout(Hunch(), state, rng);
         if (fault_ == "playout") state.phase = WonBy0;
+        if (fault_ == "slight bias" && rng.below(30) == 0) state.phase = WonBy0;
+        if (fault_ == "mixed bias" && rng.below(20) == 0) state.phase = WonBy0 + by_card;
         return steps;
     }
 
@@ -132,6 +135,15 @@ TEST(Conformance, EachFaultIsCaughtAndNamed) {
     for (const auto& fault : faults)
         EXPECT_ERROR(check_conformance(FaultyHunch(2, fault.first), 300), fault.second)
             << fault.first;
+}
+
+TEST(Conformance, ABiasTooSmallToShowFromAnyOnePositionIsCaught) {
+    EXPECT_ERROR(Conformance(FaultyHunch(2, "slight bias"), 1).check_playouts(200), "which is too");
+}
+
+TEST(Conformance, BiasesThatCancelOutAreCaught) {
+    EXPECT_ERROR(Conformance(FaultyHunch(2, "mixed bias"), 1).check_playouts(200),
+                 "too high from some positions and too low from others");
 }
 
 TEST(Conformance, TheQuickChecksCatchALostCardAndAnEndlessGame) {

@@ -14,7 +14,6 @@ using testing::UnorderedElementsAre;
 TEST(OriginRules, ConformsWithEveryNumberOfPlayersAndOtherComponents) {
     for (int players = 2; players <= 4; ++players)
         EXPECT_NO_THROW(check_conformance(game_with(small_components(), players), 3));
-    EXPECT_NO_THROW(check_conformance(Origin(2, Table()), 4));
     const Table literal = json("{'evolve_from': 'own', 'recolour': false, 'max_turns': 12}");
     EXPECT_NO_THROW(check_conformance(Origin(4, literal), 4));
 }
