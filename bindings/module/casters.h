@@ -16,6 +16,7 @@ Table table_from(py::handle object);
 py::object object_from(const Table& table);
 
 void bind_games(py::module_& module);
+void bind_stepping(py::module_& module);
 void bind_search(py::module_& module);
 void bind_learning(py::module_& module);
 

@@ -51,6 +51,7 @@ void bind_positions(py::module_& module) {
 
 void bind_games(py::module_& module) {
     bind_positions(module);
+    bind_stepping(module);
 
     py::class_<GameFacts>(module, "GameFacts")
         .def_property_readonly("about", [](const GameFacts& facts) { return dict_of(facts.about); })

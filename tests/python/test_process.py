@@ -91,6 +91,23 @@ def test_a_forked_child_searches_on_threads_after_its_parent_has(output_of):
     assert visits[0] == visits[1] == visits[2]
 
 
+def test_python_exits_cleanly_while_daemon_threads_are_playing(output_of):
+    threads = output_of("""
+        import threading, time, nomads
+        class SlowText(str):
+            def encode(self, errors):
+                inside.release()
+                while True:
+                    time.sleep(0.001)
+        inside, state = threading.Semaphore(0), nomads.game("connect_four").new_state()
+        for _ in range(4):
+            threading.Thread(target=state.play, args=[SlowText("4")], daemon=True).start()
+            inside.acquire()
+        print(threading.active_count())
+    """)
+    assert threads == 5
+
+
 @linux_only
 def test_the_default_threads_follow_omp_num_threads_and_affinity(monkeypatch):
     monkeypatch.delenv("OMP_NUM_THREADS", raising=False)

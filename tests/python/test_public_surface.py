@@ -5,6 +5,7 @@ Run this file as a script to print the present surface.
 
 import dataclasses
 import inspect
+import types
 from pathlib import Path
 
 import typer
@@ -36,6 +37,10 @@ def parameters_of(function):
     return inspect.Signature([p.replace(annotation=p.empty) for p in kept])
 
 
+def is_method(member):
+    return inspect.isfunction(member) or isinstance(member, types.MethodDescriptorType)
+
+
 def examples():
     """An object of each class that sets its attributes when it is made."""
     game, agents = nomads.game("connect_four"), ["random", "greedy"]
@@ -55,7 +60,7 @@ def members_of(kind, example):
         members = {name: member for name, member in members.items() if name not in fields}
     for name, member in members.items():
         if not name.startswith("_"):
-            call = parameters_of(member) if inspect.isfunction(member) else ""
+            call = parameters_of(member) if is_method(member) else ""
             yield f"{kind.__name__}.{name}{call}"
 
 

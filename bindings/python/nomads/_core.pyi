@@ -1,10 +1,12 @@
 """The native module. Moves are plain ids here, and nothing is safe to share between threads."""
 
 from collections.abc import Callable, Mapping, Sequence
-from typing import Any, Self
+from typing import Any, Self, SupportsIndex
 
 import numpy as np
 from numpy.typing import NDArray
+
+from nomads._model import game as _model
 
 _Arrays = Mapping[str, NDArray[Any]]
 
@@ -38,6 +40,36 @@ class View(Position):
     def seat(self) -> int: ...
     def sample(self, seed: int, /) -> State: ...
     def features(self) -> NDArray[np.uint8]: ...
+
+class PositionBase:
+    """With the next two, the bases of the public State and View, which threads may share."""
+
+    def __init__(self, game: _model.Game, native: Position) -> None: ...
+    @property
+    def _game(self) -> _model.Game: ...
+    @property
+    def _native(self) -> Position: ...
+    @property
+    def player(self) -> int | None:
+        """The seat to move, from 0. None at a chance step and at the end."""
+    @property
+    def is_over(self) -> bool: ...
+    def play(self, move: _model.Move | str | SupportsIndex) -> None:
+        """Plays a Move, its text or its id. If it is illegal: ValueError, and no change."""
+    def copy(self) -> Self: ...
+    def _next_moves(self) -> list[_model.Move]: ...
+
+class StateBase(PositionBase):
+    @property
+    def _native(self) -> State: ...
+    def legal_moves(self) -> list[_model.Move]:
+        """In ascending order of id. Empty at a chance step and at the end."""
+
+class ViewBase(PositionBase):
+    @property
+    def _native(self) -> View: ...
+    def legal_moves(self) -> list[_model.Move]:
+        """In ascending order of id. Empty unless this seat is to move."""
 
 class GameFacts:
     about: dict[str, Any]

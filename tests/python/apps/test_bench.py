@@ -38,6 +38,14 @@ def test_the_table_shows_the_same_signature_in_every_run(quick_run, run_nomads):
     assert "playouts" in table
 
 
+def test_stepping_is_timed_beside_the_peer_where_it_has_the_game(quick_run, run_nomads):
+    pytest.importorskip("pyspiel")
+    done = run_nomads("bench", "connect_four", "--quick", "--suite=stepping", "--json")
+    rows = json.loads(done.stdout)["rows"] + quick_run[0]["rows"]
+    peers = [(row["game"], row["ratio_to"]) for row in rows if row["suite"] == "stepping"]
+    assert peers == 2 * [("connect_four", "OpenSpiel")] + 2 * [("assyria", None)]
+
+
 @pytest.mark.parametrize(
     ("flag", "message"),
     [("--suite=serch", "did you mean search"), ("--plot=speed.txt", "a plot's name ends in")],

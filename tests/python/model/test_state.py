@@ -2,8 +2,10 @@
 
 import collections
 import copy
+import gc
 import json
 import pickle
+import weakref
 
 import numpy as np
 import pytest
@@ -136,3 +138,69 @@ def test_what_is_no_table_is_refused(name):
     for table, cause in cases:
         with pytest.raises(ValueError, match=cause):
             game.from_table(table)
+
+
+def test_a_move_is_played_by_keyword_and_other_calls_are_refused():
+    state = nomads.game("connect_four").new_state()
+    state.play(move="4")
+    for arguments, keywords in [((), {}), ((1, 2), {}), ((), {"id": 1}), ((1,), {"move": 1})]:
+        with pytest.raises(TypeError, match="one argument"):
+            state.play(*arguments, **keywords)
+    assert state.table()["board"][-1] == "...x..."
+
+
+def test_a_move_of_another_game_is_read_by_its_text_and_not_by_its_id():
+    state = nomads.game("connect_four").new_state()
+    assert state.legal_moves()[0] == nomads.Move(0, "1")
+    state.play(nomads.Move(0, "7"))
+    assert state.table()["board"][-1] == "......x"
+    for move in (nomads.game("assyria").move(0), 2**16, 2**64, -(2**64), 0.0):
+        with pytest.raises(ValueError, match="Legal here: 1, 2"):
+            state.play(move)
+
+
+def test_an_id_out_of_range_is_never_taken_from_the_end_of_the_known_moves():
+    game = nomads.game("connect_four")
+    state = game.new_state()
+    assert len(state.legal_moves()) == game.num_moves
+    for number in (-1, game.num_moves):
+        with pytest.raises(ValueError, match=f"there is no move {number}"):
+            state.play(number)
+    with pytest.raises(ValueError, match="there is no move 7"):
+        game._move(7)  # as for an id in a damaged file
+
+
+def test_a_copy_of_a_subclass_is_made_by_its_constructor():
+    class Counting(nomads.State):
+        def __init__(self, game, native):
+            super().__init__(game, native)
+            self.played = 0
+
+        def play(self, move):
+            super().play(move)
+            self.played += 1
+
+    game = nomads.game("connect_four")
+    state = Counting(game, game.new_state()._native)
+    state.play(3)
+    twin = copy.copy(state)
+    assert (type(twin), twin, state.played, twin.played) == (Counting, state, 1, 0)
+
+
+def test_a_position_that_no_game_made_is_refused():
+    with pytest.raises(TypeError, match="new_state"):
+        nomads.State(nomads.game("connect_four"), None)
+    blank = nomads.State.__new__(nomads.State)
+    for use in (blank.copy, blank.legal_moves, lambda: blank.play(0), lambda: blank.player):
+        with pytest.raises(AttributeError, match="never initialised"):
+            use()
+
+
+def test_a_game_that_holds_its_own_state_is_collected():
+    game = nomads.game("connect_four")
+    game.state = game.new_state().copy()
+    game.state.play(game.state.legal_moves()[0])
+    alive = weakref.ref(game)
+    del game
+    gc.collect()
+    assert alive() is None

@@ -62,7 +62,7 @@ class Game:
         self._about = self._facts.about
         self._identity = (self.name, self.players, json.dumps(self.options, sort_keys=True))
         self._components_path: str | None = None
-        self._moves: dict[int, Move] = {}
+        self._moves: list[Move | None] = [None] * self._facts.num_ids  # _core reads it too
 
     @property
     def name(self) -> str:
@@ -129,8 +129,8 @@ class Game:
         return self.name.replace("_", " ").title()
 
     def _move(self, number: int) -> Move:
-        move = self._moves.get(number)
-        if move is None:
+        move = self._moves[number] if 0 <= number < len(self._moves) else None
+        if move is None:  # `name` refuses an id that is out of range
             move = self._moves[number] = Move(number, self._native.name(number))
         return move
 

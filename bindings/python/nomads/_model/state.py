@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from typing import TYPE_CHECKING, Any, ClassVar, Generic, Self, SupportsIndex, TypeVar
+from typing import TYPE_CHECKING, Any, ClassVar, NoReturn, Self, SupportsIndex
 
 import numpy as np
 from numpy.typing import NDArray
@@ -18,32 +18,18 @@ if TYPE_CHECKING:
 _MOST_LISTED = 40
 
 Table = dict[str, Any]
-_Native = TypeVar("_Native", bound=_core.Position)
 
 
-class _Position(Generic[_Native]):
-    __slots__ = ("_game", "_native")
+class _Position(_core.PositionBase):
+    # `play`, `legal_moves`, `copy`, `is_over` and `player` are in bindings/module/stepping.cpp.
+    __slots__ = ()
 
     _repr_svg_: ClassVar[Callable[..., str]]
     """For notebooks. `_games.pictures` supplies it, since the model knows no pictures."""
 
-    def __init__(self, game: Game, native: _Native) -> None:
-        self._game = game
-        self._native = native
-
     @property
     def game(self) -> Game:
         return self._game
-
-    @property
-    def player(self) -> int | None:
-        """The seat to move, from 0. None at a chance step and at the end."""
-        actor = self._native.actor()
-        return actor if actor >= 0 else None
-
-    @property
-    def is_over(self) -> bool:
-        return self._native.actor() == _core.OVER
 
     @property
     def scores(self) -> list[int]:
@@ -57,27 +43,18 @@ class _Position(Generic[_Native]):
         winners = [self.is_over and score == max(scores) for score in scores]
         return [wins / max(sum(winners), 1) for wins in winners]
 
-    def play(self, move: Move | str | SupportsIndex) -> None:
-        """Plays a Move, its text or its id. If it is illegal: ValueError, and no change."""
-        try:
-            known = self._game.move(move)
-        except ValueError as error:
-            raise reworded(error, f"{error}. {self._what_is_legal()}") from None
-        try:
-            self._native.play(known.id)
-        except ValueError:
-            raise ValueError(f'"{known}" is not legal. {self._what_is_legal()}') from None
-
-    def copy(self) -> Self:
-        return type(self)(self._game, self._native.copy())
-
     def table(self) -> dict[str, Any]:
         """The position as plain dicts and lists, which `game.from_table` reads back."""
         return self._native.table()
 
-    def _next_moves(self) -> list[Move]:
-        """All that `play` accepts, whoever is to act."""
-        return list(map(self._game._move, self._native.next_moves()))
+    def _id_of(self, move: Move | str | SupportsIndex) -> int:
+        try:
+            return self._game.move(move).id
+        except ValueError as error:
+            raise reworded(error, f"{error}. {self._what_is_legal()}") from None
+
+    def _refuse(self, move: int) -> NoReturn:
+        raise ValueError(f'"{self._game._move(move)}" is not legal. {self._what_is_legal()}')
 
     def _what_is_legal(self) -> str:
         names = [move.text for move in self._next_moves()]
@@ -112,14 +89,10 @@ class _Position(Generic[_Native]):
         return self._game.from_table, (self.table(),)
 
 
-class State(_Position[_core.State]):
+class State(_core.StateBase, _Position):
     """The whole position, secrets included. It holds no deck order: each draw is a chance step."""
 
     __slots__ = ()
-
-    def legal_moves(self) -> list[Move]:
-        """In ascending order of id. Empty at a chance step and at the end."""
-        return [] if self.player is None else self._next_moves()
 
     def chances(self) -> dict[Move, float]:
         """The probability of each outcome. Empty unless at a chance step."""
@@ -149,7 +122,7 @@ class State(_Position[_core.State]):
         return f"<State of {self._summary()}>"
 
 
-class View(_Position[_core.View]):
+class View(_core.ViewBase, _Position):
     """What one seat knows. Views are equal when the seat knows the same.
 
     `play` follows a real game from that seat, with `?` for a card that it did not see.
@@ -160,10 +133,6 @@ class View(_Position[_core.View]):
     @property
     def seat(self) -> int:
         return self._native.seat()
-
-    def legal_moves(self) -> list[Move]:
-        """In ascending order of id. Empty unless this seat is to move."""
-        return self._next_moves() if self.player == self.seat else []
 
     def features(self) -> NDArray[np.uint8]:
         """`game.num_features` zeros and ones, with seats listed from this one on."""

@@ -3,6 +3,7 @@
 import importlib.util
 import json
 import os
+import random
 import subprocess
 import sys
 import time
@@ -17,7 +18,7 @@ from nomads._agents.search import search
 from nomads._apps.bench.positions import position
 from nomads._games.kit import kit_of
 from nomads._learn.vector_env import vector_env
-from nomads._model.game import game_names
+from nomads._model.game import Game, game_names
 from nomads._model.state import State
 
 PLAIN_BUILD = {"GLIBC_TUNABLES": "glibc.cpu.hwcaps=-AVX2"}
@@ -49,6 +50,21 @@ def playouts(state: State, size: int, seed: int) -> float:
 def steps(state: State, size: int, seed: int) -> float:
     """Sampling a move and playing it, one at a time."""
     return _rate(lambda: state.game._native.run_playouts(state._native, size, True, seed).steps)
+
+
+def stepped_games(game: Game, size: int, seed: int, *, copying: bool) -> float:
+    """Random games in a Python loop, with or without a copy of the state before each step."""
+    rng, began = random.Random(seed), time.perf_counter()
+    for _ in range(size):
+        state = game.new_state()
+        while not state.is_over:
+            if copying:
+                state = state.copy()
+            if moves := state.legal_moves():
+                state.play(rng.choice(moves))
+            else:
+                state.deal(rng.getrandbits(32))
+    return size / (time.perf_counter() - began)
 
 
 def evaluations(state: State, network: _core.Network, games: int, seed: int) -> float:
@@ -110,6 +126,19 @@ def peer_game() -> str | None:
     """A game of ours that OpenSpiel has too, if that is installed."""
     peers = (kit_of(name)._peer for name in game_names())
     return next(filter(None, peers), None) if importlib.util.find_spec("pyspiel") else None
+
+
+def peer_stepped_games(size: int, seed: int, *, copying: bool) -> float:
+    """The loop of `stepped_games`, in that game. A seed gives both the same games."""
+    game = importlib.import_module("pyspiel").load_game(peer_game())
+    rng, began = random.Random(seed), time.perf_counter()
+    for _ in range(size):
+        state = game.new_initial_state()
+        while not state.is_terminal():
+            if copying:
+                state = state.clone()
+            state.apply_action(rng.choice(state.legal_actions()))
+    return size / (time.perf_counter() - began)
 
 
 def peer_mcts(size: int, seed: int) -> float:

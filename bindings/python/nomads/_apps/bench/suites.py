@@ -81,6 +81,19 @@ def _rules(case: _Case) -> Iterator[Row]:
     yield case.row("steps", steps)
 
 
+def _stepping(case: _Case) -> Iterator[Row]:
+    game = case.state.game
+    has_peer = game.name == jobs.peer_game()
+    size = case.share(10 if has_peer else 200)
+    for work, copying in {"games from Python": False, "games from Python, copying": True}.items():
+        own = partial(jobs.stepped_games, game, size, copying=copying)
+        if has_peer:
+            ours, peer = case.time(own, partial(jobs.peer_stepped_games, size, copying=copying))
+            yield case.row(work, ours, ("OpenSpiel", peer))
+        else:
+            yield case.row(work, case.time(own)[0])
+
+
 def _network(case: _Case) -> Iterator[Row]:
     if why_none_ship(case.state.game):
         return
@@ -128,6 +141,7 @@ SUITES: dict[str, tuple[Callable[[_Case], Iterator[Row]], bool]] = {
     "threads": (_threads, False),
     "positions": (_positions, False),
     "rules": (_rules, True),
+    "stepping": (_stepping, False),
     "network": (_network, True),
     "environment": (_environment, False),
     "builds": (_builds, False),
