@@ -61,17 +61,21 @@ py::handle cached_move(const PositionObject& position, py::ssize_t id) {
     return move.is_none() ? py::handle() : move;
 }
 
-// For a plain int, or one of the game's own Move objects. Any other form is for Game.move to read.
+// For an int, a NumPy integer or one of the game's own Move objects. Game.move reads all else.
 std::optional<Move> plain_move(py::handle self, py::handle given) {
     static const py::handle Id = PyUnicode_InternFromString("id");
-    const bool is_int = PyLong_CheckExact(given.ptr());
-    if (!is_int && PyIndex_Check(given.ptr()) == 0) return std::nullopt;
-    const py::object number =
-        is_int ? py::reinterpret_borrow<py::object>(given) : py::getattr(given, Id, py::none());
-    if (!PyLong_CheckExact(number.ptr())) return std::nullopt;
+    if (PyIndex_Check(given.ptr()) == 0) return std::nullopt;
+    // A class written in Python may be another game's Move, whose id means nothing here.
+    const bool is_number = PyType_HasFeature(Py_TYPE(given.ptr()), Py_TPFLAGS_HEAPTYPE) == 0;
+    const auto number = py::reinterpret_steal<py::object>(
+        is_number ? PyNumber_Index(given.ptr()) : PyObject_GetAttr(given.ptr(), Id.ptr()));
+    if (!number || !PyLong_CheckExact(number.ptr())) {
+        PyErr_Clear();
+        return std::nullopt;
+    }
     const py::ssize_t id = PyNumber_AsSsize_t(number.ptr(), nullptr);
     const py::handle cached = cached_move(position_of(self), id);
-    if (!cached || !(is_int || cached.is(given))) return std::nullopt;
+    if (!cached || !(is_number || cached.is(given))) return std::nullopt;
     return Move(static_cast<int>(id));
 }
 
@@ -85,8 +89,9 @@ bool play_if_legal(AnyPosition& position, Move move) {
 }
 
 py::none play(py::handle self, py::handle given) {
+    static const py::handle IdOf = PyUnicode_InternFromString("_id_of");
     const std::optional<Move> plain = plain_move(self, given);
-    const Move move = plain ? *plain : call_python(self.attr("_id_of"), given).cast<Move>();
+    const Move move = plain ? *plain : call_python(self.attr(IdOf), given).cast<Move>();
     if (!play_if_legal(*position_of(self).value, move))
         call_python(self.attr("_refuse"), py::cast(move));
     return {};

@@ -159,6 +159,22 @@ def test_a_move_of_another_game_is_read_by_its_text_and_not_by_its_id():
             state.play(move)
 
 
+def test_any_kind_of_integer_is_an_id_but_an_array_of_them_is_not():
+    class Column:
+        id = 6
+
+        def __index__(self):
+            return 3
+
+    state = nomads.game("connect_four").new_state()
+    assert len(state.legal_moves()) == 7  # so each id has its Move, as in a long game
+    for move in (0, np.int8(1), np.array(2), Column()):
+        state.play(move)
+    with pytest.raises(ValueError, match="a move is a Move, its text or its id"):
+        state.play(np.array([4, 5]))
+    assert state.table()["board"][-1] == "xoxo..."
+
+
 def test_an_id_out_of_range_is_never_taken_from_the_end_of_the_known_moves():
     game = nomads.game("connect_four")
     state = game.new_state()
