@@ -3,6 +3,7 @@
 import itertools
 from collections.abc import Callable
 from dataclasses import dataclass
+from typing import Any
 
 from nomads import _core
 from nomads._advice.adviser import Adviser
@@ -41,7 +42,8 @@ def review(
         session = Session(source.replay(0), source.moves)
     else:
         session = read_session(source)
-    return Reviewer(session, seat, agent, simulations, seconds, threads, seed).run()
+    budget = {"simulations": simulations, "seconds": seconds, "threads": threads}
+    return Reviewer(session, seat, agent, seed, **budget).run()
 
 
 @dataclass(frozen=True, slots=True)
@@ -52,14 +54,7 @@ class _Loss:
 
 class Reviewer:
     def __init__(
-        self,
-        session: Session,
-        seat: int | None,
-        agent: str | None,
-        simulations: int | None,
-        seconds: float | None,
-        threads: int | None,
-        seed: int | None,
+        self, session: Session, seat: int | None, agent: str | None, seed: int | None, **budget: Any
     ) -> None:
         seat = session.seat if seat is None else seat
         if seat is None:
@@ -71,14 +66,9 @@ class Reviewer:
         self._turns = self._group_decisions()
         if not self._turns:
             raise ValueError(f"seat {seat} makes no move in this game, so there is none to review")
+        usual = {"simulations": DEFAULT_SIMULATIONS}
         self.adviser = Adviser(
-            session.game,
-            agent,
-            simulations=simulations,
-            seconds=seconds,
-            threads=threads,
-            seed=seed_of(seed),
-            usual_budget={"simulations": DEFAULT_SIMULATIONS},
+            session.game, agent, seed=seed_of(seed), usual_budget=usual, **budget
         )
         if self.adviser.chooser is not None:
             raise ValueError(f"agent {quoted(agent)} gives no figures: use mcts, net or uct")
@@ -94,16 +84,8 @@ class Reviewer:
         for number, (steps, end) in enumerate(zip(self._turns, [*starts[1:], last], strict=True)):
             turns.append(self._judge(steps, end, values[number], values[number + 1]))
             on_progress(0.7 + 0.3 * len(turns) / len(starts))
-        final, adviser = self._views[last], self.adviser
-        return Review(
-            final.game,
-            self._seat,
-            tuple(turns),
-            values[-1],
-            final.is_over,
-            str(adviser.spec),
-            adviser.seed,
-        )
+        final, spec, seed = self._views[last], str(self.adviser.spec), self.adviser.seed
+        return Review(final.game, self._seat, tuple(turns), values[-1], final.is_over, spec, seed)
 
     def _group_decisions(self) -> list[list[int]]:
         """A turn ends when another seat decides, or the table's own count moves on."""

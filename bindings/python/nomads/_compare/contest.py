@@ -1,26 +1,28 @@
 """What a match, a sequential test and a tournament share: playing, saving and going on."""
 
-from __future__ import annotations
-
 import contextlib
+import sys
+import time
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from typing import Any, Generic, TypeVar
 
 from nomads._base.checks import seed_of, threads_of
 from nomads._base.files import PathLike
 from nomads._base.jobs import check_backend
+from nomads._base.progress import console, progress_bar
 from nomads._base.saving import locked_folder
 from nomads._compare import folder
 from nomads._compare.archives import ReplayedMoves, StoredMoves
 from nomads._compare.contestants import Contestant
 from nomads._compare.guests import AgentError
 from nomads._compare.jobs import Job, Keep, play_on_ray
-from nomads._compare.progress import live_display
 from nomads._compare.report import Report, stamp
 from nomads._compare.results import Archive, Batch, Ledger
 from nomads._compare.schedule import Schedule
 from nomads._model.game import Game
+
+_REDRAW_SECONDS, _LOG_SECONDS = 0.25, 10.0
 
 _Report = TypeVar("_Report", bound=Report)
 
@@ -82,8 +84,7 @@ class Contest(ABC, Generic[_Report]):
                 journal = stack.enter_context(folder.open_journal(path, self.game, self.ledger))
                 sinks.insert(0, journal.append)
             if progress:
-                show = stack.enter_context(self._display())
-                sinks.append(lambda _: show())
+                sinks.append(stack.enter_context(self._display()))
 
             def keep(batch: Batch) -> None:
                 for sink in sinks:
@@ -122,7 +123,31 @@ class Contest(ABC, Generic[_Report]):
                 lineup = [self.contestants[agent] for agent in agents]
                 yield Job(self.game, lineup, self.seed, missing, workers)
 
-    def _display(self) -> contextlib.AbstractContextManager[Callable[[], None]]:
-        return live_display(
-            self.expected_games, lambda: self.ledger.count, lambda: self.report()._headline()
-        )
+    @contextlib.contextmanager
+    def _display(self) -> Iterator[Keep]:
+        """The running result, on standard error: a bar on a terminal, or lines in a log."""
+        is_log, due = not console(stderr=True).is_interactive, 0.0
+        of_all = f"/{self.expected_games}" if self.expected_games else ""
+
+        def standing() -> str:
+            return f"{self.ledger.count}{of_all} games: {self.report()._headline()}"
+
+        def update(_: Batch) -> None:
+            nonlocal due
+            if (began := time.monotonic()) < due:
+                return
+            if is_log:
+                print(standing(), file=sys.stderr)
+            else:
+                show(self.ledger.count, standing())
+            # Summing up many games takes a while, so it gets a fiftieth of the time, once warm.
+            pause = _LOG_SECONDS if is_log else _REDRAW_SECONDS
+            due = began + max(pause, 50 * (time.monotonic() - began) if due else 0)
+
+        try:
+            with progress_bar(self.expected_games, self.ledger.count) as show:
+                yield update
+        except KeyboardInterrupt:
+            if self.ledger.count:
+                print(standing(), file=sys.stderr)
+            raise

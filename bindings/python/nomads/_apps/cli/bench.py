@@ -7,6 +7,7 @@ from nomads._apps.bench import jobs
 from nomads._apps.bench.suites import SUITES, run_suites
 from nomads._apps.cli import common
 from nomads._base.checks import hint, install_hint, quoted, threads_of
+from nomads._base.progress import console
 from nomads._model.game import game_of
 
 _USUAL_SUITES = [suite for suite in SUITES if suite != "scale"]
@@ -49,7 +50,7 @@ def bench(
         if name not in SUITES:
             raise ValueError(f"there is no suite {quoted(name)}{hint(name, SUITES)}")
     common.require_plot_file(plot)
-    games, progress = _games(game, players), common.console(stderr=True)
+    games, progress = _games(game, players), console(stderr=True)
     if not jobs.peer_game():
         progress.print(f"No peer is timed: {install_hint('open_spiel', 'openspiel')}")
     with progress.status("starting") as status:
@@ -60,8 +61,7 @@ def bench(
     if as_json:
         common.print_json(report.to_dict())
     else:
-        console = common.console()
-        console.print(report.heading(), soft_wrap=True)
+        print(report.heading())
         for table in report.tables():
-            console.print("", table)
+            console().print("", table)
     common.save_plot(report.plot, plot)

@@ -6,20 +6,10 @@ import typer
 
 from nomads._advice.adviser import Adviser, Choice
 from nomads._agents.result import SearchResult
-from nomads._apps.cli.advice import (
-    MOVES_SHOWN,
-    AgentSpec,
-    Example,
-    File,
-    Seconds,
-    Simulations,
-    advice_lines,
-    say,
-    session_from,
-    tell,
-    think,
-)
-from nomads._apps.cli.common import INTERRUPTED, AsJson, Seed, Threads, print_json, require_writable
+from nomads._apps.cli import common
+from nomads._apps.cli.advice import MOVES_SHOWN, advice_lines, think
+from nomads._apps.cli.common import say, tell
+from nomads._apps.cli.sources import session_from
 from nomads._base.checks import counted
 from nomads._base.files import typed_path
 from nomads._base.saving import write_atomically
@@ -30,22 +20,22 @@ _SECONDS_FOR_START_AND_SEARCH = 1.6  # which leaves time to print and exit withi
 
 
 def best(
-    file: File = None,
-    example: Example = None,
-    simulations: Simulations = None,
-    seconds: Seconds = None,
-    threads: Threads = None,
-    seed: Seed = None,
-    agent: AgentSpec = None,
+    file: common.File = None,
+    example: common.Example = None,
+    simulations: common.Simulations = None,
+    seconds: common.Seconds = None,
+    threads: common.Threads = None,
+    seed: common.Seed = None,
+    agent: common.AgentSpec = None,
     top: Annotated[int, typer.Option(min=1, help="How many moves to list.")] = MOVES_SHOWN,
     picture: Annotated[
         Path | None,
         typer.Option("--svg", metavar="FILE", help="Also draw the board, with the advice on it."),
     ] = None,
-    as_json: AsJson = False,
+    as_json: common.AsJson = False,
 ) -> None:
     """Find the best move in a record or a position. It searches for a second unless told."""
-    require_writable(picture)
+    common.require_writable(picture)
     view = movers_view(session_from(file, example).position)
     adviser = Adviser(
         view.game,
@@ -59,7 +49,7 @@ def best(
     tell(adviser.note)
     advice, interrupted = think(adviser, view)
     if as_json:
-        print_json(advice.to_dict())
+        common.print_json(advice.to_dict())
     else:
         scores = ", ".join(f"seat {seat} has {points}" for seat, points in enumerate(view.scores))
         say(f"{heading(view)}. Points: {scores}.", f"{status(view)}.", "")
@@ -74,7 +64,7 @@ def best(
         write_atomically(typed_path(picture), drawing.encode())
     if interrupted:
         tell("the search was interrupted, and this is what it had found")
-        raise typer.Exit(INTERRUPTED)
+        raise typer.Exit(common.INTERRUPTED)
 
 
 def _usual_seconds(start_up: float) -> float:

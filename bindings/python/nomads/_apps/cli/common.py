@@ -2,22 +2,40 @@
 
 import json
 import os
+import sys
 from collections.abc import Callable
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any, TextIO
 
 import typer
-from rich.console import Console
 
-from nomads._base.checks import printable, quoted
+from nomads._base.checks import printable
 from nomads._base.files import typed_path
-from nomads._model.game import Game, game
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
 INTERRUPTED = 130
 
+File = Annotated[
+    str | None,
+    typer.Argument(
+        metavar="FILE", help="A record or a position. - is standard input.", show_default=False
+    ),
+]
+Example = Annotated[
+    str | None,
+    typer.Option(
+        metavar="NAME",
+        help="Use a file that ships with nomads: assyria, origin, assyria.toml or origin.toml.",
+    ),
+]
+AgentSpec = Annotated[
+    str | None,
+    typer.Option(metavar="SPEC", help="The agent that judges.", show_default="net, or else mcts"),
+]
+Simulations = Annotated[int | None, typer.Option(help="Simulations for each search.")]
+Seconds = Annotated[float | None, typer.Option(help="Seconds for each search.")]
 GameName = Annotated[str, typer.Argument(metavar="GAME", help="assyria, origin or connect_four.")]
 Players = Annotated[int | None, typer.Option(help="The number of seats.", show_default="2")]
 GameOptions = Annotated[
@@ -34,9 +52,14 @@ PlotFile = Annotated[
 ]
 
 
-def console(stderr: bool = False) -> Console:
-    """Results go to standard output and progress to standard error. No text is read as markup."""
-    return Console(stderr=stderr, markup=False, highlight=False, emoji=False)
+def say(*lines: str, file: TextIO | None = None) -> None:
+    """Prints lines that may hold names from a user's file."""
+    print(*map(printable, "\n".join(lines).split("\n")), sep="\n", file=file, flush=True)
+
+
+def tell(note: object, kind: str = "note") -> None:
+    if note is not None:
+        say(f"{kind}: {note}", file=sys.stderr)
 
 
 def print_json(data: Any) -> None:
@@ -68,16 +91,3 @@ def save_plot(draw: Callable[[], "Figure"], path: Path | None) -> None:
         from nomads._base.figures import save_figure
 
         save_figure(draw(), typed_path(path))
-
-
-def game_from(name: str, players: int | None, options: list[str] | None) -> Game:
-    named = {}
-    for option in options or []:
-        key, equals, value = option.partition("=")
-        key = key.strip().lower()
-        if not equals or key in ("name", "players"):
-            raise ValueError(f"write --option as NAME=VALUE of the game, not {quoted(option)}")
-        if key in named:
-            raise ValueError(f"--option {printable(key)} is given twice")
-        named[key] = value.strip()
-    return game(name, players, **named)

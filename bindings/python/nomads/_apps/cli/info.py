@@ -2,7 +2,7 @@ from pathlib import Path
 from typing import Any
 
 from nomads import _core
-from nomads._apps.cli.common import AsJson, print_json
+from nomads._apps.cli import common
 from nomads._base.version import NOMADS_VERSION
 from nomads._formats.weights import shipped_path
 from nomads._model.game import game_of
@@ -20,12 +20,12 @@ def _facts_of(about: dict[str, Any]) -> dict[str, Any]:
     }
 
 
-def info(as_json: AsJson = False) -> None:
+def info(as_json: common.AsJson = False) -> None:
     """Show the version, the build that was loaded, and the games."""
     games = [_facts_of(about) for about in _core.games()]
     build, threads = _core.instruction_set(), _core.available_threads()
     if as_json:
-        print_json(
+        common.print_json(
             {
                 "version": NOMADS_VERSION,
                 "instruction_set": build,

@@ -8,8 +8,7 @@ from typing import Annotated
 
 import typer
 
-from nomads._apps.cli.common import INTERRUPTED
-from nomads._base.checks import printable
+from nomads._apps.cli.common import INTERRUPTED, tell
 from nomads._base.version import NOMADS_VERSION
 
 # Each is a function of the same name, in a module of the same name.
@@ -54,13 +53,8 @@ def _application(arguments: list[str]) -> typer.Typer:
     return app
 
 
-def _complain(kind: str, message: object) -> None:
-    lines = "\n".join(map(printable, str(message).split("\n")))
-    print(f"{kind}: {lines}", file=sys.stderr)
-
-
 def main() -> None:
-    warnings.showwarning = lambda message, *_, **__: _complain("warning", message)
+    warnings.showwarning = lambda message, *_, **__: tell(message, "warning")
     try:
         _application(sys.argv[1:])(prog_name="nomads")
     except KeyboardInterrupt:
@@ -70,8 +64,8 @@ def main() -> None:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         sys.exit(1)
     except MemoryError:
-        _complain("error", "out of memory: give the agent a lower memory=, in MB")
+        tell("out of memory: give the agent a lower memory=, in MB", "error")
         sys.exit(BAD_INPUT)
     except (ValueError, OSError, ModuleNotFoundError) as error:
-        _complain("error", error)
+        tell(error, "error")
         sys.exit(BAD_INPUT)

@@ -8,18 +8,8 @@ from typing import Annotated, Any
 
 import typer
 
-from nomads._apps.cli.common import (
-    Address,
-    AsJson,
-    Backend,
-    GameName,
-    GameOptions,
-    Players,
-    Seed,
-    game_from,
-    print_json,
-    require_writable,
-)
+from nomads._apps.cli import common
+from nomads._apps.cli.sources import game_from
 from nomads._compare import matches, sequential
 from nomads._compare.guests import AgentError
 from nomads._compare.report import Report
@@ -54,7 +44,7 @@ def playing() -> Iterator[None]:
 
 def print_report(report: Report, as_json: bool, csv: Path | None) -> None:
     if as_json:
-        print_json(report.to_dict())
+        common.print_json(report.to_dict())
     else:
         print(report)
     if csv is not None:
@@ -62,26 +52,26 @@ def print_report(report: Report, as_json: bool, csv: Path | None) -> None:
 
 
 def match(
-    game: GameName,
+    game: common.GameName,
     agents: Annotated[
         list[str],
         typer.Argument(
             metavar="AGENT...", help="Up to one a seat. The last fills the other seats."
         ),
     ],
-    players: Players = None,
-    option: GameOptions = None,
+    players: common.Players = None,
+    option: common.GameOptions = None,
     games: Annotated[
         int | None,
         typer.Option(help="Games to play. With --sprt, the most.", show_default="100 deals"),
     ] = None,
-    seed: Seed = None,
+    seed: common.Seed = None,
     threads: Workers = None,
     out: Out = None,
     csv: Csv = None,
-    as_json: AsJson = False,
-    backend: Backend = "local",
-    address: Address = None,
+    as_json: common.AsJson = False,
+    backend: common.Backend = "local",
+    address: common.Address = None,
     sprt: Annotated[
         bool,
         typer.Option(
@@ -102,7 +92,7 @@ def match(
         raise ValueError(
             f"--{next(iter(settings))} is a setting of the sequential test: add --sprt"
         )
-    require_writable(csv, out)
+    common.require_writable(csv, out)
     settings |= {"seed": seed, "threads": threads, "out": out, "progress": True}
     settings |= {"backend": backend, "address": address}
     with playing():

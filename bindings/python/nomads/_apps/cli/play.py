@@ -8,15 +8,9 @@ import typer
 
 from nomads import _core
 from nomads._advice.adviser import Adviser
-from nomads._apps.cli.advice import (
-    Example,
-    Simulations,
-    names_a_game,
-    require_file,
-    session_from,
-    tell,
-)
-from nomads._apps.cli.common import GameOptions, Players, Seed, Threads, game_from
+from nomads._apps.cli import common
+from nomads._apps.cli.common import tell
+from nomads._apps.cli.sources import names_a_game, new_or_saved
 from nomads._apps.cli.terminal import Terminal
 from nomads._apps.host import Host
 from nomads._base.checks import seed_of, whole_number
@@ -36,7 +30,7 @@ def play(
             show_default=False,
         ),
     ] = None,
-    example: Example = None,
+    example: common.Example = None,
     agents: Annotated[
         list[str] | None,
         typer.Option(
@@ -52,21 +46,23 @@ def play(
     seat: Annotated[
         int | None, typer.Option(help="Your seat, from 0.", show_default="0, or the file's")
     ] = None,
-    players: Players = None,
-    options: GameOptions = None,
+    players: common.Players = None,
+    options: common.GameOptions = None,
     save: Annotated[
         Path | None, typer.Option(metavar="FILE", help="Save the game here after every move.")
     ] = None,
-    simulations: Simulations = None,
+    simulations: common.Simulations = None,
     seconds: Annotated[
         float | None,
         typer.Option(help="Seconds for each search.", show_default="0.25, and 1 for a hint"),
     ] = None,
-    threads: Threads = None,
-    seed: Seed = None,
+    threads: common.Threads = None,
+    seed: common.Seed = None,
 ) -> None:
     """Play against agents in the terminal, or follow a real game, with hints and undo."""
-    session = _session_of(source, example, players, options)
+    if source is None and example is None:
+        raise ValueError("name a game or a file, as in: nomads play assyria")
+    session = new_or_saved(source, example, players, options)
     game, deal_seed = session.game, seed_of(seed)
     own_files = [Path(source)] if source and not names_a_game(source) else []
     if seat is not None:
@@ -110,20 +106,6 @@ def play(
         with contextlib.suppress(OSError):  # the game came down a pipe, but a person plays it
             os.dup2(os.open("/dev/tty", os.O_RDONLY), sys.stdin.fileno())
     terminal.run()
-
-
-def _session_of(
-    source: str | None, example: str | None, players: int | None, options: list[str] | None
-) -> Session:
-    if source is None and example is None:
-        raise ValueError("name a game or a file, as in: nomads play assyria")
-    if source is not None and example is None:
-        if names_a_game(source):
-            return Session(game_from(source, players, options).new_state())
-        require_file(source)
-    if players is not None or options:
-        raise ValueError("--players and --option go with a game's name: a file has its own")
-    return session_from(source, example)
 
 
 def _with_every_card(session: Session, seat: int | None, seed: int) -> tuple[Session, int]:

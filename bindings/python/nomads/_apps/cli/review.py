@@ -6,33 +6,19 @@ import typer
 
 from nomads._advice.judge import DEFAULT_SIMULATIONS, Reviewer
 from nomads._advice.report import Review, Turn
-from nomads._apps.cli.advice import (
-    AgentSpec,
-    Example,
-    File,
-    progress_bar,
-    say,
-    session_from,
-    tell,
-    wrapped_moves,
-)
-from nomads._apps.cli.common import (
-    AsJson,
-    PlotFile,
-    Seed,
-    Threads,
-    print_json,
-    require_plot_file,
-    save_plot,
-)
+from nomads._apps.cli import common
+from nomads._apps.cli.advice import wrapped_moves
+from nomads._apps.cli.common import say, tell
+from nomads._apps.cli.sources import session_from
+from nomads._base.progress import progress_bar
 
 _BAR = 20
 _WORTH_A_WORD = (0.02, 2.0)  # of the win, or points
 
 
 def review(
-    file: File = None,
-    example: Example = None,
+    file: common.File = None,
+    example: common.Example = None,
     seat: Annotated[
         int | None, typer.Option(help="The seat to judge, from 0.", show_default="the file's")
     ] = None,
@@ -41,26 +27,27 @@ def review(
         typer.Option(help="Simulations for each decision.", show_default=str(DEFAULT_SIMULATIONS)),
     ] = None,
     seconds: Annotated[float | None, typer.Option(help="Seconds for each decision.")] = None,
-    threads: Threads = None,
-    seed: Seed = None,
-    agent: AgentSpec = None,
-    plot: PlotFile = None,
-    as_json: AsJson = False,
+    threads: common.Threads = None,
+    seed: common.Seed = None,
+    agent: common.AgentSpec = None,
+    plot: common.PlotFile = None,
+    as_json: common.AsJson = False,
 ) -> None:
     """Show what each turn of a seat cost, judged from what it knew, with luck apart."""
-    require_plot_file(plot)
+    common.require_plot_file(plot)
     session = session_from(file, example)
     if seat is None and session.seat is None:
         raise ValueError(f"say whose turns to judge: --seat 0 to --seat {session.game.players - 1}")
-    reviewer = Reviewer(session, seat, agent, simulations, seconds, threads, seed)
+    budget = {"simulations": simulations, "seconds": seconds, "threads": threads}
+    reviewer = Reviewer(session, seat, agent, seed, **budget)
     tell(reviewer.adviser.note)
-    with progress_bar("Reviewing") as show:
-        found = reviewer.run(lambda share: show(share, ""))
+    with progress_bar() as show:
+        found = reviewer.run(lambda share: show(share, "Reviewing"))
     if as_json:
-        print_json(found.to_dict())
+        common.print_json(found.to_dict())
     else:
         say(*_lines(found))
-    save_plot(found.plot, plot)
+    common.save_plot(found.plot, plot)
 
 
 def _lines(found: Review) -> Iterator[str]:

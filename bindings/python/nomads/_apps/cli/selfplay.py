@@ -1,13 +1,15 @@
 import contextlib
+import sys
 from pathlib import Path
 from typing import Annotated
 
 import typer
-from rich.progress import BarColumn, MofNCompleteColumn, Progress, TimeRemainingColumn
 
 from nomads._apps.cli import common
+from nomads._apps.cli.sources import game_from
 from nomads._base.checks import printable
-from nomads._learn.selfplay.run import SAMPLED, TABLES, play_shards
+from nomads._base.progress import progress_bar
+from nomads._learn.selfplay.run import SAMPLED, TABLES, Selfplay
 
 
 def selfplay(
@@ -28,32 +30,18 @@ def selfplay(
     as_json: common.AsJson = False,
 ) -> None:
     """Play a search against itself, and save positions, policies and records for training."""
-    shards = play_shards(
-        common.game_from(game, players, option),
-        games,
-        agent=agent,
-        evaluator=None,
-        seed=seed,
-        threads=threads,
-        tables=tables,
-        sampled=sampled,
-        out=out,
-        backend=backend,
-        address=address,
-        settings={},
-    )
-    console = common.console(stderr=True)
-    columns = (BarColumn(), MofNCompleteColumn(), TimeRemainingColumn())
-    bar = Progress(*columns, console=console, transient=True, disable=not console.is_terminal)
-    files = positions = 0
-    with bar, contextlib.closing(shards):
-        task = bar.add_task("", total=games)
+    run = Selfplay(game_from(game, players, option), agent, {}, None, threads, backend, address)
+    shards = run.shards(games, tables, sampled, seed, out)
+    files = played = positions = 0
+    with progress_bar(games) as show, contextlib.closing(shards):
         try:
+            show(0, "Playing")
             for shard in shards:
                 files, positions = files + 1, positions + len(shard.data)
-                bar.advance(task, len(shard.data.scores))
+                played += len(shard.data.scores)
+                show(played, f"{played:,}/{games:,} games")
         except KeyboardInterrupt:
-            console.print("Stopped. The same command goes on from the last file.")
+            print("Stopped. The same command goes on from the last file.", file=sys.stderr)
             raise
     if as_json:
         totals = {"games": games, "positions": positions, "files": files, "folder": str(out)}

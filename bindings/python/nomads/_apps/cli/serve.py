@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from nomads._agents.registry import agent
-from nomads._apps.cli.common import Seed
+from nomads._apps.cli import common
 from nomads._apps.serve import server
 from nomads._base.checks import real_number, seed_of, whole_number
 from nomads._formats.load import read_session
@@ -22,7 +22,7 @@ def serve(
         typer.Option("--agent", metavar="SPEC", help="An opponent to offer. May be repeated."),
     ] = None,
     seconds: Annotated[float, typer.Option(help="How long the advice searches.")] = 5,
-    seed: Seed = None,
+    seed: common.Seed = None,
     browser: Annotated[bool, typer.Option(help="Open the page, if run from a terminal.")] = True,
 ) -> None:
     """Play or follow a game on a local page, with live advice."""

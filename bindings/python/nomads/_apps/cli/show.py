@@ -4,24 +4,20 @@ from typing import Annotated
 import typer
 
 from nomads._advice.adviser import Adviser
+from nomads._agents.registry import agent
 from nomads._agents.result import SearchResult
-from nomads._apps.cli.advice import (
-    Example,
-    names_a_game,
-    require_file,
-    say,
-    session_from,
-    tell,
-    think,
-)
-from nomads._apps.cli.common import AsJson, GameOptions, Players, game_from, print_json
-from nomads._apps.template import sample_position
+from nomads._apps.cli import common
+from nomads._apps.cli.advice import think
+from nomads._apps.cli.common import say, tell
+from nomads._apps.cli.sources import names_a_game, new_or_saved
 from nomads._formats.position_file import VERSION, position_text
 from nomads._games.kit import kit_of
 from nomads._games.pictures import svg, text_board
-from nomads._model.game import game_names
+from nomads._model.game import Game, game_names
 from nomads._model.record import header_of
 from nomads._model.state import State, View
+
+_CHOICES_FOR_EACH_SEAT = 16
 
 Source = Annotated[
     str | None,
@@ -35,16 +31,16 @@ Source = Annotated[
 
 def show(
     source: Source = None,
-    example: Example = None,
-    players: Players = None,
-    options: GameOptions = None,
+    example: common.Example = None,
+    players: common.Players = None,
+    options: common.GameOptions = None,
     seat: Annotated[int | None, typer.Option(help="Show only what this seat knows.")] = None,
     as_svg: Annotated[bool, typer.Option("--svg", help="Print a picture.")] = False,
     advice: Annotated[
         bool, typer.Option("--advice", help="Mark the best turn on the picture.")
     ] = False,
     as_toml: Annotated[bool, typer.Option("--toml", help="Print a position file.")] = False,
-    as_json: AsJson = False,
+    as_json: common.AsJson = False,
 ) -> None:
     """Print a position file to start from, or show the board of a record or a position."""
     if as_svg + as_toml + as_json > 1:
@@ -54,20 +50,16 @@ def show(
     if source is None and example is None:
         source = game_names()[0]
         tell(f"this is a file for {source}. See also nomads show GAME, and nomads show FILE")
-    is_template = source is not None and example is None and names_a_game(source)
+    session, is_template = new_or_saved(source, example, players, options), names_a_game(source)
     if is_template:
-        position = sample_position(game_from(str(source), players, options), seat)
+        position = _sample_position(session.game, seat)
     else:
-        require_file(source)
-        if players is not None or options:
-            raise ValueError("--players and --option go with a game's name: a file has its own")
-        session = session_from(source, example)
         position = (session if seat is None else session.seen_by(seat)).position
 
     if as_svg:
         print(svg(position, _advice_on(position)._advised() if advice else None))
     elif as_json:
-        print_json(header_of(position.game, None, VERSION) | position.table())
+        common.print_json(header_of(position.game, None, VERSION) | position.table())
     elif is_template:
         sys.stdout.write(position_text(position, kit_of(position.game.name).worked_out))
     elif as_toml:
@@ -82,3 +74,23 @@ def _advice_on(position: State | View) -> SearchResult:
     result, _ = think(adviser, position)
     assert isinstance(result, SearchResult)
     return result
+
+
+def _sample_position(game: Game, seat: int | None) -> State | View:
+    """Early in a quickly played game, at the start of a turn, with something in most lists.
+
+    In a game with hidden cards it is a view: of `seat`, or else of seat 0.
+    """
+    state, player = game.new_state(), agent("mcts:simulations=30,playouts=random", seed=1)
+    state.deal(seed=1)
+    found, choices = state.copy(), 0
+    enough = _CHOICES_FOR_EACH_SEAT * game.players if game._facts.chance else game.players
+    while not state.is_over:
+        if state.player == (seat or 0) and "phase" not in state.table():
+            found = state.copy()
+            if choices >= enough:
+                break
+        state.play(player.choose(state))
+        state.deal(seed=1)
+        choices += 1
+    return found.view(seat or 0) if game._facts.hidden or seat is not None else found

@@ -9,7 +9,8 @@ from collections.abc import Callable, Iterable
 from pathlib import Path
 
 from nomads._advice.adviser import Adviser
-from nomads._apps.cli.advice import advice_lines, say, think, wrapped_moves
+from nomads._apps.cli.advice import advice_lines, think, wrapped_moves
+from nomads._apps.cli.common import say
 from nomads._apps.host import Host, Step
 from nomads._base.checks import nearest, printable
 from nomads._base.files import MAX_TEXT_BYTES, check_size, plain, typed_path

@@ -1,14 +1,16 @@
 import inspect
 import json
+import sys
 from dataclasses import asdict
 from pathlib import Path
 from typing import Annotated, Any
 
 import typer
-from rich.progress import BarColumn, Progress, TextColumn, TimeRemainingColumn
 
 from nomads._apps.cli import common
+from nomads._apps.cli.sources import game_from
 from nomads._base.checks import printable, quoted
+from nomads._base.progress import progress_bar
 from nomads._learn.training import run as training
 from nomads._learn.training.curve import CurvePoint
 
@@ -60,38 +62,26 @@ def train(
     as_json: common.AsJson = False,
 ) -> None:
     """Train an agent by self-play, and leave it in OUT/best.safetensors."""
+    played = game_from(game, players, option)
     settings = _settings_from(setting or [])
+    settings |= {"seed": seed, "threads": threads, "method": method}
     if start is not None:
         settings["start"] = start
-    console = common.console(stderr=True)
-    columns = (BarColumn(), TimeRemainingColumn(), TextColumn("{task.description}", markup=False))
     shown = 0
-    with Progress(
-        *columns, console=console, transient=True, disable=not console.is_terminal
-    ) as bar:
-        task = bar.add_task("starting", total=60 * minutes)
+    with progress_bar(60 * minutes) as bar:
 
         def show(run: training.TrainingResult) -> None:
             nonlocal shown
             for point in run.curve[shown:]:
-                console.print(_line_for(point, run.opponent), soft_wrap=True)
+                print(_line_for(point, run.opponent), file=sys.stderr)
             shown = len(run.curve)
             loss = "" if run.loss is None else f", loss {run.loss:.2f}"
-            bar.update(task, completed=run.seconds, description=f"{run.games:,} games{loss}")
+            bar(run.seconds, f"{run.games:,} games{loss}")
 
         try:
-            run = training.train(
-                common.game_from(game, players, option),
-                out,
-                minutes=minutes,
-                seed=seed,
-                threads=threads,
-                method=method,
-                callback=show,
-                **settings,
-            )
+            run = training.train(played, out, minutes=minutes, callback=show, **settings)
         except KeyboardInterrupt:
-            console.print("Stopped. The same command goes on from here.")
+            print("Stopped. The same command goes on from here.", file=sys.stderr)
             raise
         show(run)
     if as_json:

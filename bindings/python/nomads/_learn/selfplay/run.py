@@ -3,8 +3,7 @@
 from __future__ import annotations
 
 import contextlib
-from collections.abc import Callable, Generator, Iterator, Mapping
-from dataclasses import dataclass
+from collections.abc import Callable, Generator, Mapping
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -26,21 +25,6 @@ MAX_GAMES = 10**9
 MAX_TABLES = 4096
 TABLES = 64
 SAMPLED = 8
-
-
-@dataclass(frozen=True)
-class _Job:
-    game: Game
-    search: SearchEach
-    settings: Mapping[str, Any]
-    numbers: range
-
-    def __call__(self) -> Shard:
-        seed, sampled = self.settings["seed"], self.settings["sampled"]
-        tables = [Table(self.game, seed, number, sampled) for number in self.numbers]
-        while not all(table.is_over for table in tables):
-            play_round(self.game, tables, self.search)
-        return Shard(self.numbers.start, self.settings, data_of(self.game, tables))
 
 
 def selfplay(
@@ -67,23 +51,10 @@ def selfplay(
     from the policy. With `out`, each batch of games becomes a file in that folder, and the same
     call goes on from there. `callback` gets the number of games so far.
     """
-    shards = play_shards(
-        game_of(game, players),
-        games,
-        agent=agent,
-        evaluator=evaluator,
-        seed=seed,
-        threads=threads,
-        tables=tables,
-        sampled=sampled,
-        out=out,
-        backend=backend,
-        address=address,
-        settings=settings,
-    )
+    run = Selfplay(game_of(game, players), agent, settings, evaluator, threads, backend, address)
     parts: dict[int, SelfplayData] = {}
     done = 0
-    with contextlib.closing(shards):
+    with contextlib.closing(run.shards(games, tables, sampled, seed, out)) as shards:
         for shard in shards:
             parts[shard.first] = shard.data
             done += len(shard.data.scores)
@@ -92,54 +63,60 @@ def selfplay(
     return joined([parts[first] for first in sorted(parts)])
 
 
-def play_shards(
-    game: Game,
-    games: int,
-    *,
-    agent: str,
-    evaluator: Evaluator | None,
-    seed: int | None,
-    threads: int | None,
-    tables: int,
-    sampled: int,
-    out: PathLike | None,
-    backend: str,
-    address: str | None,
-    settings: Mapping[str, Any],
-) -> Generator[Shard, None, None]:
-    """Yields the batches that the folder has, then each new one once it is saved."""
-    check_backend(backend, address)
-    numbers = range(whole_number("games", games, 1, MAX_GAMES))
-    tables = whole_number("tables", tables, 1, MAX_TABLES)
-    # An evaluator's descents are too short to share out, and Ray runs a job on each core.
-    alone = evaluator is not None or backend == "ray"
-    threads = 1 if threads is None and alone else threads_of(threads)
-    search, identity = _search_of(game, agent, evaluator, settings, threads)
-    recipe = identity | {
-        "tables": tables,
-        "sampled": whole_number("sampled", sampled, 0, 10**6),
-        "seed": seed_of(seed),
-    }
-    with contextlib.nullcontext() if out is None else locked_folder(out) as folder:
-        saved: set[int] = set()
-        for path, shard in _shards_in(folder, game):
-            if seed is None and not saved:
-                recipe["seed"] = shard.settings["seed"]
-            _require_part_of_run(path, shard, recipe, len(numbers))
-            # A short batch at the end of a shorter run is played again, in full.
-            if len(shard.data.scores) == len(numbers[shard.first :][:tables]):
-                saved.add(shard.first)
-                yield shard
-        jobs = (
-            _Job(game, search, recipe, numbers[first:][:tables])
-            for first in numbers[::tables]
-            if first not in saved
-        )
-        with contextlib.closing(run_jobs(jobs, backend, address, threads)) as played:
-            for shard in played:
-                if folder:
-                    shard.write(folder)
-                yield shard
+class Selfplay:
+    """A search, and the place where it plays."""
+
+    def __init__(
+        self,
+        game: Game,
+        agent: str,
+        settings: Mapping[str, Any],
+        evaluator: Evaluator | None,
+        threads: int | None,
+        backend: str,
+        address: str | None,
+    ) -> None:
+        check_backend(backend, address)
+        # An evaluator's descents are too short to share out, and Ray runs a job on each core.
+        alone = evaluator is not None or backend == "ray"
+        threads = 1 if threads is None and alone else threads_of(threads)
+        self._game, self._place = game, (backend, address, threads)
+        self._search, self._identity = _search_of(game, agent, evaluator, settings, threads)
+
+    def shards(
+        self, games: int, tables: int, sampled: int, seed: int | None, out: PathLike | None
+    ) -> Generator[Shard, None, None]:
+        """Yields the batches that the folder has, then each new one once it is saved."""
+        numbers = range(whole_number("games", games, 1, MAX_GAMES))
+        tables = whole_number("tables", tables, 1, MAX_TABLES)
+        sampled = whole_number("sampled", sampled, 0, 10**6)
+        recipe = self._identity | {"tables": tables, "sampled": sampled, "seed": seed_of(seed)}
+        with contextlib.nullcontext() if out is None else locked_folder(out) as folder:
+            saved: set[int] = set()
+            for path in shard_paths(folder) if folder else []:
+                shard = read_shard(path, self._game)
+                if seed is None and not saved:
+                    recipe["seed"] = shard.settings["seed"]
+                _require_part_of_run(path, shard, recipe, len(numbers))
+                # A short batch at the end of a shorter run is played again, in full.
+                if len(shard.data.scores) == len(numbers[shard.first :][:tables]):
+                    saved.add(shard.first)
+                    yield shard
+            missing = (
+                numbers[first:][:tables] for first in numbers[::tables] if first not in saved
+            )
+            jobs = (partial(self._play, recipe, batch) for batch in missing)
+            with contextlib.closing(run_jobs(jobs, *self._place)) as played:
+                for shard in played:
+                    if folder:
+                        shard.write(folder)
+                    yield shard
+
+    def _play(self, recipe: Mapping[str, Any], numbers: range) -> Shard:
+        tables = [Table(self._game, recipe["seed"], n, recipe["sampled"]) for n in numbers]
+        while not all(table.is_over for table in tables):
+            play_round(self._game, tables, self._search)
+        return Shard(numbers.start, recipe, data_of(self._game, tables))
 
 
 def _search_of(
@@ -160,10 +137,6 @@ def _search_of(
         raise ValueError(f"agent {quoted(agent)} {fault}: use uct, mcts or net")
     entrant = Entrant(spec.changed(threads=threads), game)
     return entrant.search_each, {"agent": str(spec.changed(threads=1)), "weights": entrant.digest}
-
-
-def _shards_in(folder: Path | None, game: Game) -> Iterator[tuple[Path, Shard]]:
-    return ((path, read_shard(path, game)) for path in (shard_paths(folder) if folder else []))
 
 
 def _require_part_of_run(path: Path, shard: Shard, recipe: Mapping[str, Any], games: int) -> None:
