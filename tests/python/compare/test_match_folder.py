@@ -107,7 +107,7 @@ def test_a_damaged_line_is_named_and_the_file_is_left_alone(old, new, message, t
     ("changes", "message"),
     [
         ({"seed": 2}, "seed was 1, and is now 2"),
-        ({"games": 12}, "games was 10, and is now 12"),
+        ({"games": 8}, "games was 10, and is now 8, but it can only be raised"),
         ({"agents": ["random", "random"]}, r'agents\[0\].spec was "greedy"'),
         ({"game": "origin"}, "made for assyria, not origin"),
         ({"game": nomads.game("assyria", 3)}, "made for 2 players"),
@@ -120,6 +120,43 @@ def test_other_settings_are_refused(changes, message, tmp_path):
     with pytest.raises(ValueError, match=message):
         play(tmp_path, **changes)
     assert {path: path.read_bytes() for path in tmp_path.iterdir()} == before
+
+
+@pytest.mark.parametrize("run", [nomads.match, nomads.sprt, nomads.tournament])
+@pytest.mark.parametrize(("players", "first"), [(2, 4), (3, 5)])
+def test_asking_for_more_games_plays_only_the_missing_ones(run, players, first, tmp_path):
+    agents = ["random", "random", "greedy"][: 3 if run is nomads.tournament else 2]
+    run("assyria", agents, first, players=players, seed=1, out=tmp_path)
+    before = saved(tmp_path)
+    longer = run("assyria", agents, 12, players=players, out=tmp_path)
+    assert longer.records == run("assyria", agents, 12, players=players, seed=1).records
+    assert saved(tmp_path)[: len(before)] == before
+    assert len(saved(tmp_path)) == longer.games > len(before)
+    assert json.loads((tmp_path / "settings.json").read_text())["games"] == 12
+    assert json.loads((tmp_path / "report.json").read_text()) == longer.to_dict()
+
+
+def test_a_decided_test_plays_no_more_games_for_a_higher_limit(tmp_path):
+    def run(games):
+        agents = ["uct:simulations=30", "random"]
+        return nomads.sprt("connect_four", agents, games, elo1=100, seed=1, out=tmp_path)
+
+    first, before = run(200), saved(tmp_path)
+    assert first.verdict == "better"
+    assert (run(400).records, saved(tmp_path)) == (first.records, before)
+
+
+def test_a_longer_run_that_is_cut_short_leaves_no_report_of_the_shorter(tmp_path):
+    class Agent:
+        def choose(self, view):
+            return "9" if failing else view.legal_moves()[0]
+
+    failing = False
+    play(tmp_path, game="connect_four", agents=[Agent(), "random"], games=2)
+    failing = True
+    with pytest.raises(nomads.AgentError):
+        play(tmp_path, game="connect_four", agents=[Agent(), "random"], games=4)
+    assert not (tmp_path / "report.json").exists()
 
 
 def test_a_folder_that_is_busy_newer_or_of_another_kind_is_refused(tmp_path):

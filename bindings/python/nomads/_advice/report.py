@@ -5,6 +5,7 @@ from __future__ import annotations
 from dataclasses import asdict, dataclass
 from typing import TYPE_CHECKING, Any
 
+from nomads._formats.stamps import stamp
 from nomads._model.game import Game, Move
 
 if TYPE_CHECKING:
@@ -63,9 +64,7 @@ class Review:
             for turn in self.turns
         ]
         return {
-            "format": "nomads-review",
-            "version": VERSION,
-            **self.game._stamp(),
+            **stamp("review", VERSION, self.game),
             "seat": self.seat,
             "turns": turns,
             "cost": self.cost,

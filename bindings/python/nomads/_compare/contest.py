@@ -17,9 +17,11 @@ from nomads._compare.archives import ReplayedMoves, StoredMoves
 from nomads._compare.contestants import Contestant
 from nomads._compare.guests import AgentError
 from nomads._compare.jobs import Job, Keep, play_on_ray
-from nomads._compare.report import Report, stamp
+from nomads._compare.report import Report
 from nomads._compare.results import Archive, Batch, Ledger
 from nomads._compare.schedule import Schedule
+from nomads._formats.match_folder import REPORT, VERSION
+from nomads._formats.stamps import stamp
 from nomads._model.game import Game
 
 _REDRAW_SECONDS, _LOG_SECONDS = 0.25, 10.0
@@ -51,7 +53,7 @@ class Contest(ABC, Generic[_Report]):
         """All that a folder's games and results depend on, but the seed."""
         agents = [{"spec": entry.spec, "weights": entry.weights} for entry in self.entries]
         games = self.schedule.games_per_table
-        return stamp(self.kind, folder.VERSION, self.game) | {"agents": agents, "games": games}
+        return stamp(self.kind, VERSION, self.game) | {"agents": agents, "games": games}
 
     def decided(self) -> bool:
         """Whether the rest of the schedule can be left unplayed."""
@@ -107,7 +109,7 @@ class Contest(ABC, Generic[_Report]):
                     raise
             report = self.report()
             if out is not None:
-                folder.write_json(path / folder.REPORT, report.to_dict())
+                folder.write_json(path / REPORT, report.to_dict())
             return report
 
     def _archive(self, all_played_here: bool) -> Archive:

@@ -1,6 +1,4 @@
-"""The folder of a match or a tournament: its settings, and a line for each finished game."""
-
-from __future__ import annotations
+"""Writing the folder of a match or a tournament: its settings, and a line for each game."""
 
 import contextlib
 import json
@@ -14,15 +12,20 @@ import numpy as np
 
 from nomads._agents.registry import respelled
 from nomads._base.checks import printable, quoted, real_number, seed_of, whole_number
-from nomads._base.document import json_file
-from nomads._base.files import MAX_TEXT_BYTES, read_text
 from nomads._base.saving import write_atomically
 from nomads._compare.results import MOVE, PER_GAME, PER_SLOT, Batch, Ledger
-from nomads._compare.schedule import Schedule
+from nomads._compare.schedule import MAX_GAMES, Schedule
+from nomads._formats.match_folder import (
+    GAMES,
+    REPORT,
+    SETTINGS,
+    VERSION,
+    damaged,
+    lines_in,
+    read_settings,
+)
+from nomads._formats.stamps import check_version
 from nomads._model.game import Game
-
-VERSION = 1
-SETTINGS, GAMES, REPORT = "settings.json", "games.jsonl", "report.json"
 
 _LINES_A_BATCH = 1024
 _SYNC_SECONDS = 1.0
@@ -36,34 +39,40 @@ def write_json(path: Path, data: Mapping[str, Any]) -> None:
 def claim(folder: Path, game: Game, settings: Mapping[str, Any], seed: int | None) -> int:
     """Stores the settings, or checks them against the stored ones. Returns the seed to use."""
     path = folder / SETTINGS
-    if not path.exists():
+    if path.exists():
+        stored = read_settings(folder)
+        try:
+            _check_settings(stored, game, settings, seed)
+        except ValueError as error:
+            raise ValueError(f"{printable(path)}: {error}. {_ADVICE}") from None
+    else:
         for name in (GAMES, REPORT):
             if (folder / name).exists():
                 raise ValueError(f"{printable(folder)}: it holds {name}, but no {SETTINGS}")
-        seed = seed_of(seed)
-        write_json(path, {**settings, "seed": seed})
-        return seed
-    stored = json_file(read_text(path), printable(path)).entries
-    try:
-        _check_settings(stored, game, settings)
-        if seed is not None:
-            _require_same("seed", stored.get("seed"), seed)
-        return whole_number("seed", stored.get("seed"), 0, 2**64 - 1)
-    except ValueError as error:
-        raise ValueError(f"{printable(path)}: {error}. {_ADVICE}") from None
+        stored = {}
+    components = {key: value for key, value in game.options.items() if key == "components"}
+    wanted = (stored or {**settings, "seed": seed_of(seed)}) | {"games": settings["games"]}
+    if stored != (wanted := wanted | components):
+        (folder / REPORT).unlink(missing_ok=True)  # it would be of fewer games than are saved
+        write_json(path, wanted)
+    return int(wanted["seed"])
 
 
-def _check_settings(stored: Any, game: Game, settings: Mapping[str, Any]) -> None:
-    _require_same(
-        "format", stored.get("format") if isinstance(stored, dict) else None, settings["format"]
-    )
-    if stored.get("version") not in range(1, VERSION + 1):
-        found = json.dumps(stored.get("version"))[:80]
-        raise ValueError(f"it has version {found}, but this nomads knows only up to {VERSION}")
+def _check_settings(
+    stored: Mapping[str, Any], game: Game, settings: Mapping[str, Any], seed: int | None
+) -> None:
+    _require_same("format", stored.get("format"), settings["format"])
+    check_version(stored, VERSION)
     game._check_whole_stamp(stored)
     for key, value in settings.items():
-        if key not in ("version", "features", "options"):  # older forms play the same games
+        if key not in ("version", "features", "options", "games"):  # older forms play alike
             _require_same(key, stored.get(key), value)
+    stored_seed = whole_number("seed", stored.get("seed"), 0, 2**64 - 1)
+    _require_same("seed", stored_seed, stored_seed if seed is None else seed)
+    # No game depends on how many follow it, so their number may grow.
+    if whole_number("games", stored.get("games"), 1, MAX_GAMES) > settings["games"]:
+        was, now = stored["games"], settings["games"]
+        raise ValueError(f"games was {was}, and is now {now}, but it can only be raised")
 
 
 def _require_same(name: str, stored: Any, given: Any) -> None:
@@ -123,14 +132,13 @@ class Journal:
 
     def restore(self, ledger: Ledger) -> None:
         """Reads the games into the ledger, and leaves the file ready for more."""
+        path, end = Path(self._file.name), 0
         pending: dict[int, dict[str, Any]] = {}
-        for place, entry in self._entries():
+        for line, entry, end in lines_in(path):  # noqa: B007
             try:
                 row = self._row(entry)
-            except KeyError as error:
-                raise self._damaged(place, f"the key {error} is missing") from None
-            except (TypeError, ValueError) as error:
-                raise self._damaged(place, error) from None
+            except (KeyError, TypeError, ValueError) as error:
+                raise damaged(path, line, error) from None
             if not ledger.played[row["numbers"]]:
                 pending.setdefault(row["numbers"], row)
             if len(pending) == _LINES_A_BATCH:
@@ -138,25 +146,8 @@ class Journal:
                 pending.clear()
         if pending:
             ledger.add(_batch_of(list(pending.values())))
-
-    def _entries(self) -> Iterator[tuple[int, Any]]:
-        """Each line's number and JSON. A last line that was cut short is removed."""
-        size, ended = 0, True
-        # With this encoding a character is a byte, so lengths are offsets.
-        with Path(self._file.name).open(encoding="latin-1", newline="") as file:
-            for place, line in enumerate(iter(lambda: file.readline(MAX_TEXT_BYTES), ""), 1):
-                if text := line.encode("latin-1").decode("utf-8-sig", "replace").strip():
-                    try:
-                        entry = json.loads(text)
-                    except (ValueError, RecursionError):
-                        if file.read(MAX_TEXT_BYTES).strip():
-                            raise self._damaged(place, "this is not JSON in UTF-8") from None
-                        self._file.truncate(size)
-                        return
-                    yield place, entry
-                size, ended = size + len(line), line.endswith(("\n", "\r"))
-        if not ended:
-            self._file.write(b"\n")
+        self._file.truncate(end)  # a last line that was cut short goes, and the one before is ended
+        self._file.write(b"\n" if end else b"")
 
     def _row(self, entry: Any) -> dict[str, Any]:
         if not isinstance(entry, dict) or not isinstance(entry["moves"], list):
@@ -183,10 +174,6 @@ class Journal:
                 raise ValueError(f"a move is text, not {quoted(text)}")
             self._ids[text] = self._game.move(text).id
         return self._ids[text]
-
-    def _damaged(self, place: int, problem: object) -> ValueError:
-        advice = "Delete the line, and its game is played again"
-        return ValueError(f"{printable(self._file.name)}:{place}: {printable(problem)}. {advice}")
 
 
 def _batch_of(rows: list[dict[str, Any]]) -> Batch:

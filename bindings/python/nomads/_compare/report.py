@@ -21,16 +21,13 @@ from nomads._compare import text
 from nomads._compare.contestants import Entry
 from nomads._compare.results import Records, Results
 from nomads._compare.statistics import Interval, mean_interval, share_interval
+from nomads._formats.stamps import stamp
 from nomads._model.game import Game
 from nomads._model.record import Record
 
 VERSION = 1
 
 _ROWS_AT_ONCE = 4096
-
-
-def stamp(kind: str, version: int, game: Game) -> dict[str, Any]:
-    return {"format": f"nomads-{kind}", "version": version, **game._stamp()}
 
 
 @dataclass(frozen=True)

@@ -11,13 +11,12 @@ from typing import Any
 import safetensors.numpy
 from numpy.typing import NDArray
 
-from nomads._base.checks import native_text, printable, whole_number
-from nomads._base.errors import in_file
+from nomads._base.checks import printable
 from nomads._base.files import read_bytes
+from nomads._formats.stamps import Header, check_version, reading, stamp
 from nomads._model.game import Game
 
 Tensors = dict[str, NDArray[Any]]
-Header = dict[str, Any]
 
 
 def pack(tensors: Tensors, header: Mapping[str, Any]) -> bytes:
@@ -37,50 +36,29 @@ def read_header(path: Path) -> Header:
 
 @dataclass(frozen=True)
 class TensorFormat:
-    name: str
+    kind: str
     max_bytes: int
     version: int = 1
 
     def pack(self, tensors: Tensors, game: Game, **notes: Any) -> bytes:
-        return pack(tensors, {"format": self.name, "version": self.version} | game._stamp() | notes)
+        return pack(tensors, stamp(self.kind, self.version, game) | notes)
 
     def is_format_of(self, path: Path) -> bool:
         """What is wrong with a file is left for `read` to report."""
         with contextlib.suppress(OSError, ValueError):
-            return read_header(path).get("format") == self.name
+            return read_header(path).get("format") == f"nomads-{self.kind}"
         return False
 
     @contextlib.contextmanager
     def read(self, path: Path) -> Iterator[tuple[Tensors, Header, bytes]]:
         """Gives the tensors, the header and the whole file. A fault in using them is the file's."""
         data = read_bytes(path, self.max_bytes)
-        try:
-            yield _tensors_in(data), self._checked(read_header(path)), data
-        except (KeyError, TypeError) as error:
-            raise in_file(f"its header is damaged ({printable(error)})", printable(path)) from None
-        except ValueError as error:
-            raise in_file(error, printable(path)) from None
-
-    def _checked(self, header: Header) -> Header:
-        if header.get("format") != self.name:
-            raise ValueError(f"its format is {printable(header.get('format'))}, not {self.name}")
-        check_version(header, self.version)
-        return header
-
-
-def check_version(header: Header, known: int) -> None:
-    if header.get("version") not in range(1, known + 1):
-        found = printable(header.get("version"))[:80]
-        raise ValueError(f"it has version {found}, but this nomads knows only up to {known}")
-
-
-def stamped_game(header: Header) -> Game:
-    """The game that a header describes, with any components that it holds."""
-    options = dict(header["options"])
-    if header.get("components") is not None:
-        options["components"] = header["components"]
-    players = whole_number("players", header["players"], 1, 99)
-    return Game(native_text("the game", header["game"]), players, options)
+        with reading(path):
+            tensors, header = _tensors_in(data), read_header(path)
+            if (found := header.get("format")) != f"nomads-{self.kind}":
+                raise ValueError(f"its format is {printable(found)}, not nomads-{self.kind}")
+            check_version(header, self.version)
+            yield tensors, header, data
 
 
 def _tensors_in(data: bytes) -> Tensors:

@@ -13,8 +13,8 @@ from nomads._formats.tensors import TensorFormat, Tensors
 from nomads._games.kit import kit_of
 from nomads._model.game import Game
 
-NETWORK = TensorFormat("nomads-network", 64 << 20)
-MODEL = TensorFormat("nomads-model", 8 << 30)
+NETWORK = TensorFormat("network", 64 << 20)
+MODEL = TensorFormat("model", 8 << 30)
 
 _DENSE, _MIDDLE, _OUTPUTS, _POLICY_RANK = 24, 16, 8, 32
 FEATURE_ROWS = ("first.weight", "policy.weight")

@@ -11,7 +11,7 @@ import torch
 
 from nomads._agents.pytorch.models import MAX_WIDTH, DefaultModel
 from nomads._base.checks import printable, whole_number
-from nomads._base.errors import in_file
+from nomads._formats.stamps import reading
 from nomads._formats.tensors import Tensors
 from nomads._formats.weights import MODEL
 from nomads._model.game import Game
@@ -59,7 +59,7 @@ class ModelFile:
     """A file of the default model, or of a user's own, which `template` must then be like."""
 
     def __init__(self, path: Path, template: torch.nn.Module | None) -> None:
-        self._name, self._template = printable(path), template
+        self._path, self._template = path, template
         with MODEL.read(path) as (self._arrays, self._header, data):
             self.digest = hashlib.sha256(data).hexdigest()
             if template is None and "model" in self._header:
@@ -69,12 +69,10 @@ class ModelFile:
                 )
 
     def model_for(self, game: Game) -> torch.nn.Module:
-        try:
+        with reading(self._path):
             game._check_whole_stamp(self._header)
             if (model := copy.deepcopy(self._template)) is None:
                 width = whole_number("width", self._header.get("width"), 1, MAX_WIDTH)
                 model = DefaultModel(game, width, seed=0)
             model.load_state_dict(tensors_like(model.state_dict(), self._arrays))
-        except ValueError as error:
-            raise in_file(error, self._name) from None
         return model.eval()

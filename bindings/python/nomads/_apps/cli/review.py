@@ -10,15 +10,27 @@ from nomads._apps.cli import common
 from nomads._apps.cli.advice import wrapped_moves
 from nomads._apps.cli.common import say, tell
 from nomads._apps.cli.sources import session_from
+from nomads._base.files import typed_path
 from nomads._base.progress import progress_bar
+from nomads._formats.match_folder import read_game
 
 _BAR = 20
 _WORTH_A_WORD = (0.02, 2.0)  # of the win, or points
 
 
 def review(
-    file: common.File = None,
+    file: Annotated[
+        str | None,
+        typer.Argument(
+            metavar="FILE",
+            help="A record, a position with moves, or a match's folder. - is standard input.",
+            show_default=False,
+        ),
+    ] = None,
     example: common.Example = None,
+    number: Annotated[
+        int | None, typer.Option("--game", min=0, help="Which game of a match's folder, from 0.")
+    ] = None,
     seat: Annotated[
         int | None, typer.Option(help="The seat to judge, from 0.", show_default="the file's")
     ] = None,
@@ -35,7 +47,17 @@ def review(
 ) -> None:
     """Show what each turn of a seat cost, judged from what it knew, with luck apart."""
     common.require_plot_file(plot)
-    session = session_from(file, example)
+    if number is None:
+        session = session_from(file, example)
+    elif file is None or example is not None:
+        raise ValueError(
+            "--game goes with the folder of a match, as in: nomads review DIR --game 0"
+        )
+    else:
+        session, first_agents = read_game(typed_path(file), number)
+        if seat is None:
+            seat = first_agents
+            tell(f"the first agent of this game had seat {seat}. For another, give --seat")
     if seat is None and session.seat is None:
         raise ValueError(f"say whose turns to judge: --seat 0 to --seat {session.game.players - 1}")
     budget = {"simulations": simulations, "seconds": seconds, "threads": threads}

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from nomads._base.checks import printable, quoted
 from nomads._base.document import Document
+from nomads._base.errors import in_file
 from nomads._base.files import (
     MAX_TEXT_BYTES,
     PathLike,
@@ -18,6 +19,7 @@ from nomads._base.files import (
 from nomads._formats.load.header import game_in, is_title
 from nomads._formats.load.moves import is_move, moves_in
 from nomads._formats.load.table import start_in
+from nomads._formats.match_folder import holds_games
 from nomads._formats.session import Session
 from nomads._model.state import State, View
 
@@ -37,6 +39,9 @@ def read_session(path: PathLike) -> Session:
         data = read_stream(sys.stdin.buffer, MAX_TEXT_BYTES, "<stdin>") if sys.stdin else b""
         return parse(decode(data, "<stdin>"), "<stdin>", Path())
     file = typed_path(path)
+    if holds_games(file):
+        advice = "nomads review --game N judges one, and a report's records has them all"
+        raise in_file(f"it holds the games of a match. {advice}", printable(path))
     return parse(read_text(file), os.fspath(path), file.parent)
 
 

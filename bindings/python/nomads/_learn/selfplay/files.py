@@ -12,11 +12,12 @@ import numpy as np
 from nomads._base.checks import printable, whole_number
 from nomads._base.files import PathLike, typed_path
 from nomads._base.saving import write_atomically
-from nomads._formats.tensors import TensorFormat, stamped_game
+from nomads._formats.stamps import stamped_game
+from nomads._formats.tensors import TensorFormat
 from nomads._learn.selfplay.data import COLUMNS, Columns, SelfplayData, joined
 from nomads._model.game import Game
 
-SELFPLAY = TensorFormat("nomads-selfplay", 2 << 30)
+SELFPLAY = TensorFormat("selfplay", 2 << 30)
 
 
 @dataclass(frozen=True)

@@ -12,7 +12,7 @@ from nomads._learn.training.curve import CurvePoint
 from nomads._learn.training.method import Method
 from nomads._model.game import Game
 
-CHECKPOINT = TensorFormat("nomads-checkpoint", 8 << 30)
+CHECKPOINT = TensorFormat("checkpoint", 8 << 30)
 
 
 @dataclass

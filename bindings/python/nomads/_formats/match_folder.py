@@ -1,0 +1,76 @@
+"""Reading the folder of a match, a sequential test or a tournament."""
+
+import json
+import os
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+from nomads._base.checks import counted, printable, whole_number
+from nomads._base.document import json_file
+from nomads._base.errors import InputError, in_file
+from nomads._base.files import MAX_TEXT_BYTES, read_text, require_existing
+from nomads._formats.session import Session
+from nomads._formats.stamps import Header, check_version, reading, stamped_game
+
+VERSION = 1
+SETTINGS, GAMES, REPORT = "settings.json", "games.jsonl", "report.json"
+
+
+def holds_games(path: Path) -> bool:
+    """Whether this is such a folder, or its file of games."""
+    games = path if path.name == GAMES else path / GAMES
+    return os.path.isfile(games)  # noqa: PTH113  (Path.is_file raises for a name that is too long)
+
+
+def read_settings(folder: Path) -> Header:
+    return json_file(read_text(folder / SETTINGS), printable(folder / SETTINGS)).entries
+
+
+def lines_in(path: Path) -> Iterator[tuple[int, Any, int]]:
+    """Each line's number, its JSON, and the offset of its end. A last line may be cut short."""
+    offset = 0
+    # With this encoding a character is a byte, so lengths are offsets.
+    with path.open(encoding="latin-1", newline="") as file:
+        for number, line in enumerate(iter(lambda: file.readline(MAX_TEXT_BYTES), ""), 1):
+            if text := line.encode("latin-1").decode("utf-8-sig", "replace").strip():
+                try:
+                    entry = json.loads(text)
+                except (ValueError, RecursionError):
+                    if file.read(MAX_TEXT_BYTES).strip():
+                        raise damaged(path, number, "this is not JSON in UTF-8") from None
+                    return
+                yield number, entry, offset + len(line.rstrip("\r\n"))
+            offset += len(line)
+
+
+def damaged(path: Path, line: int, error: Exception | str) -> InputError:
+    problem = f"the key {error} is missing" if isinstance(error, KeyError) else printable(error)
+    advice = "Delete the line, and its game is played again"
+    return in_file(f"{problem}. {advice}", printable(path), line)
+
+
+def read_game(path: Path, number: int) -> tuple[Session, int]:
+    """The game with this number, and the seat of its first agent."""
+    require_existing(path)
+    if not holds_games(path):
+        raise in_file(f"this is no folder of a match, nor its {GAMES}", printable(path))
+    folder = path if path.is_dir() else path.parent
+    settings, saved = read_settings(folder), set()
+    with reading(folder / SETTINGS):
+        check_version(settings, VERSION)
+        game = stamped_game(settings)
+        if "components" not in settings and settings["fingerprint"] != game._stamp()["fingerprint"]:
+            raise ValueError("it lacks its components. Running the same match again adds them")
+        game._check_whole_stamp(settings)
+    for line, entry, _ in lines_in(folder / GAMES):
+        try:
+            if entry["game"] == number:
+                seat = whole_number("seats", entry["seats"][0], 0, game.players - 1)
+                return Session(game.new_state(), entry["moves"]), seat
+            saved.add(whole_number("game", entry["game"], 0, 2**63))
+        except (LookupError, TypeError, ValueError) as error:
+            raise damaged(folder / GAMES, line, error) from None
+    span = f", from {min(saved)} to {max(saved)}" if saved else ""
+    problem = f"there is no game {number}: it holds {counted(len(saved), 'game')}{span}"
+    raise in_file(problem, printable(folder / GAMES))
