@@ -118,3 +118,11 @@ def test_show_turns_a_record_into_a_position_or_a_board(run_nomads):
         text = run_nomads("show", "--example", "origin", flag).stdout
         assert parse(text).position == nomads.load(example_path("origin"))
     assert "x o o . . . ." in run_nomads("show", "-", stdin=WIN_IN_ONE).stdout
+
+
+def test_show_prints_components_that_read_back_alike(run_nomads, tmp_path):
+    (path := tmp_path / "box.json").write_text(run_nomads("show", "origin", "--components").stdout)
+    built_in, read_back = nomads.game("origin"), nomads.game("origin", components=path)
+    assert json.loads(path.read_text()) == read_back.components == built_in.components
+    assert read_back._stamp() == built_in._stamp()
+    assert "has no components" in run_nomads("show", "connect_four", "--components").stderr

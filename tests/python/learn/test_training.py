@@ -168,6 +168,14 @@ def test_weights_carry_a_command_that_fits_their_run(run_nomads, tmp_path):
     assert (program, json.loads(done.stdout)["games"]) == ("nomads", run.games)
 
 
+def test_the_command_of_a_run_names_components_that_were_given_as_a_dict(run_nomads, tmp_path):
+    box = nomads.game("origin").components | {"start": "sahel"}
+    run = train(tmp_path / "run", nomads.game("origin", components=box, max_turns=2))
+    arguments = shlex.split(header_of(run.weights)["command"])[1:]
+    done = run_nomads(*arguments, "--json", cwd=tmp_path)  # another game's folder is refused
+    assert json.loads(done.stdout)["games"] == run.games
+
+
 @pytest.mark.parametrize("rate", [30, 1e3, 1e6])
 def test_a_diverging_run_stops_and_keeps_its_last_good_checkpoint(rate, tmp_path):
     with pytest.raises(ValueError, match=r"diverged.* last good checkpoint is kept"):

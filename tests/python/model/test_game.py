@@ -81,3 +81,8 @@ def test_a_game_comes_back_from_its_pickle_copy_and_repr(name):
     game = nomads.game(name, players=2 if name == "connect_four" else 3)
     assert pickle.loads(pickle.dumps(game)) == copy.deepcopy(game) == eval(repr(game)) == game
     assert pickle.loads(pickle.dumps(game.move(3))) == game.move(3)
+
+
+def test_components_that_were_given_as_a_dict_come_back_from_the_repr():
+    game = nomads.game("origin", components=nomads.game("origin").components | {"start": "sahel"})
+    assert eval(repr(game)) == game != nomads.game("origin")

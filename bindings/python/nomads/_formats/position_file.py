@@ -1,4 +1,4 @@
-"""Writing a position as commented TOML."""
+"""Writing what people edit: a position as commented TOML, and components as JSON."""
 
 import json
 import re
@@ -6,6 +6,7 @@ from collections.abc import Collection, Iterator
 from typing import Any
 
 from nomads._games.kit import GameKit, kit_of
+from nomads._model.game import Game
 from nomads._model.record import header_of
 from nomads._model.state import State, View
 
@@ -39,6 +40,19 @@ def position_text(position: State | View, left_out: Collection[str] = ()) -> str
             lines += _section(key, value, kit)
     lines += ["", *_comment(_END)]
     return "".join(f"{line}\n" for line in lines)
+
+
+def components_text(game: Game) -> str:
+    """A components file, with each region or card on a line of its own."""
+    if not game.components:
+        raise ValueError(f"{game.name} has no components")
+    entries = []
+    for key, value in game.components.items():
+        text = json.dumps(value)
+        if isinstance(value, list) and len(text) > 80:
+            text = "[\n" + ",\n".join(f"    {json.dumps(item)}" for item in value) + "\n  ]"
+        entries.append(f"  {json.dumps(key)}: {text}")
+    return "{\n" + ",\n".join(entries) + "\n}\n"
 
 
 def _is_section(value: Any) -> bool:

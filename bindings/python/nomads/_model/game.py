@@ -190,8 +190,8 @@ class Game:
 
     def __repr__(self) -> str:
         options = self.options
-        if "components" in options:
-            options["components"] = self._components_path or ...
+        if self._components_path:
+            options["components"] = self._components_path
         listed = "".join(f", {key}={value!r}" for key, value in options.items())
         return f"nomads.game({self.name!r}, players={self.players}{listed})"
 

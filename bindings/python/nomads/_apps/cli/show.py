@@ -10,7 +10,7 @@ from nomads._apps.cli import common
 from nomads._apps.cli.advice import think
 from nomads._apps.cli.common import say, tell
 from nomads._apps.cli.sources import names_a_game, new_or_saved
-from nomads._formats.position_file import VERSION, position_text
+from nomads._formats.position_file import VERSION, components_text, position_text
 from nomads._games.kit import kit_of
 from nomads._games.pictures import svg, text_board
 from nomads._model.game import Game, game_names
@@ -40,17 +40,23 @@ def show(
         bool, typer.Option("--advice", help="Mark the best turn on the picture.")
     ] = False,
     as_toml: Annotated[bool, typer.Option("--toml", help="Print a position file.")] = False,
+    components: Annotated[
+        bool, typer.Option("--components", help="Print the board, tiles and cards, as JSON.")
+    ] = False,
     as_json: common.AsJson = False,
 ) -> None:
     """Print a position file to start from, or show the board of a record or a position."""
-    if as_svg + as_toml + as_json > 1:
-        raise ValueError("give only one of --svg, --toml and --json")
+    if as_svg + as_toml + as_json + components > 1:
+        raise ValueError("give only one of --svg, --toml, --json and --components")
     if advice and not as_svg:
         raise ValueError("--advice marks a picture, so add --svg. For text, use nomads best")
     if source is None and example is None:
         source = game_names()[0]
         tell(f"this is a file for {source}. See also nomads show GAME, and nomads show FILE")
     session, is_template = new_or_saved(source, example, players, options), names_a_game(source)
+    if components:
+        sys.stdout.write(components_text(session.game))
+        return
     if is_template:
         position = _sample_position(session.game, seat)
     else:

@@ -28,6 +28,7 @@ from nomads._base.checks import (
 from nomads._base.files import PathLike, typed_path
 from nomads._base.saving import locked_folder, write_atomically
 from nomads._compare.matches import MatchReport, match
+from nomads._formats.position_file import components_text
 from nomads._learn.training.checkpoint import History, read_checkpoint, write_checkpoint
 from nomads._learn.training.curve import CurvePoint, curve_csv, curve_figure
 from nomads._learn.training.method import DivergedError, Method
@@ -155,6 +156,10 @@ class _Run:
         self._stage = min(seconds / _STAGES, _LONGEST_STAGE)
         self._began = time.monotonic() - history.seconds
         self._losses: list[float] = []
+        self._components = game._components_path
+        if "components" in game.options and self._components is None:  # a command needs a file
+            self._components = str((folder / "components.json").resolve())
+            write_atomically(folder / "components.json", components_text(game).encode())
 
     def finish(self, callback: Callable[[TrainingResult], object] | None) -> TrainingResult:
         try:
@@ -246,7 +251,7 @@ class _Run:
     def _command(self) -> str:
         """What makes such weights again."""
         defaults = Game(self._game.name, self._game.players, {}).options
-        options = self._game.options | {"components": self._game._components_path}
+        options = self._game.options | {"components": self._components}
         flags = {
             "players": self._game.players,
             "minutes": f"{self._budget / 60:g}",
