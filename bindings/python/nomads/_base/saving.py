@@ -1,7 +1,6 @@
 """Writing files that a crash cannot leave half done, in folders that one run uses at a time."""
 
 import contextlib
-import fcntl
 import os
 from collections.abc import Iterator
 from pathlib import Path
@@ -43,16 +42,16 @@ def _replace(path: Path, data: bytes) -> None:
 @contextlib.contextmanager
 def locked_folder(path: PathLike) -> Iterator[Path]:
     """Makes the folder if need be, and keeps other runs out of it. A kill releases the lock."""
+    import filelock  # it is slow to load
+
     folder = typed_path(path)
     if folder.exists() and not folder.is_dir():
         raise ValueError(f"{printable(folder)}: this is a file, not a folder")
     folder.mkdir(parents=True, exist_ok=True)
-    handle = os.open(folder, os.O_RDONLY)
+    handle = os.open(folder, os.O_RDONLY)  # the folder itself, so that no lock file is left
     try:
-        try:
-            fcntl.flock(handle, fcntl.LOCK_EX | fcntl.LOCK_NB)
-        except BlockingIOError:
-            raise ValueError(f"{printable(folder)}: another run is using this folder") from None
+        if not filelock.lock_descriptor(handle, blocking=False):
+            raise ValueError(f"{printable(folder)}: another run is using this folder")
         yield folder
     finally:
         os.close(handle)
