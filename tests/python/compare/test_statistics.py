@@ -156,3 +156,10 @@ def test_a_clean_sweep_is_rated_finitely_with_one_open_end():
     assert 0 < winner[1][0] < winner[0] < winner[1][1] == math.inf
     assert -math.inf == loser[1][0] < loser[0] < loser[1][1] < 0
     assert winner[1][0] < elo_of_share(stats.binomtest(30, 30).proportion_ci().low, 2)
+
+
+def test_an_agent_that_has_yet_to_play_is_rated_as_the_anchor():
+    agents = np.tile([0, 1], (6, 1))
+    rated = ratings.rate(agents, agents, np.arange(6) // 2, 4, anchor=0)
+    assert rated[1][0] > 0
+    assert rated[2:] == [(0, (-math.inf, math.inf))] * 2

@@ -18,8 +18,7 @@ Floats = NDArray[np.float64]
 Integers = NDArray[np.int64]
 
 _TOLERANCE = 1e-9
-_NEWTON_STEPS = 200
-_LONGEST_STEP = 2.0
+_LONGEST_GUESS = 2.0
 # How much information it takes to trust the measured spread of deals as much as the worst case.
 _DOUBT = 2.0
 
@@ -92,36 +91,54 @@ class _Model:
 
         # Many line-ups share a field, which is a multiset of agents; `count` marks an empty place.
         members = np.sort(np.where(self._fields, self._lineups[:, None, :], count))
-        distinct, field = _distinct_rows(members.reshape(-1, players))
-        self._copies = (distinct[:, :, None] == np.arange(count)).sum(axis=1)
+        self._members, field = _distinct_rows(members.reshape(-1, players))
         self._choices = np.bincount(field, picks.sum(axis=2).ravel())
 
-    def evaluate(self, strengths: Floats) -> tuple[float, Floats, Floats]:
-        """The log-likelihood, its gradient, and the information matrix."""
-        strengths = strengths - strengths.max()
-        weights = self._copies * np.exp(np.maximum(strengths, -700))
-        totals = weights.sum(axis=1)
-        odds = weights / totals[:, None]
-        expected = self._choices @ odds
-        information = np.diag(expected) - odds.T @ (odds * self._choices[:, None])
-        value = self._wins @ strengths - self._choices @ np.log(totals)
-        return float(value), self._wins - expected, information
+    def _odds(self, strengths: Floats) -> tuple[Floats, Floats]:
+        """[field, place]: each member's chance to be chosen. And the log of each field's weight."""
+        own = np.append(strengths, -np.inf)[self._members]
+        totals = np.logaddexp.reduce(own, axis=1)
+        return np.exp(own - totals[:, None]), totals
 
-    def maximise(self, start: Floats, fixed: list[int]) -> tuple[Floats, float]:
-        """Newton's method, on all but the fixed strengths."""
-        free = np.setdiff1d(np.arange(self.count), fixed)
-        strengths = start.copy()
-        value, gradient, information = self.evaluate(strengths)
-        for _ in range(_NEWTON_STEPS):
-            step = np.zeros(self.count)
-            step[free] = _inverse(information, free) @ gradient[free]
-            if step @ gradient < _TOLERANCE * max(1.0, 1e-3 * abs(value)):
-                break
-            step *= min(1, _LONGEST_STEP / abs(step).max())
-            while (tried := self.evaluate(strengths + step))[0] < value and step.any():
-                step /= 2
-            strengths, (value, gradient, information) = strengths + step, tried
-        return strengths, value
+    def _by_agent(self, values: Floats) -> Floats:
+        sums = np.bincount(self._members.ravel(), values.ravel(), self.count + 1)
+        return sums[:-1].astype(np.float64)
+
+    def evaluate(self, strengths: Floats) -> tuple[float, Floats]:
+        """The log-likelihood and its gradient."""
+        odds, totals = self._odds(strengths)
+        value = self._wins @ strengths - self._choices @ totals
+        return float(value), self._wins - self._by_agent(odds * self._choices[:, None])
+
+    def information(self, strengths: Floats, free: Integers) -> Floats:
+        """A little is added for agents that have yet to meet the rest."""
+        odds, size = self._odds(strengths)[0], self.count + 1
+        expected = odds * self._choices[:, None]
+        pairs = self._members[:, :, None] * size + self._members[:, None, :]
+        shared = np.bincount(pairs.ravel(), (expected[:, :, None] * odds[:, None]).ravel(), size**2)
+        own = np.diag(self._by_agent(expected)[free] + _TOLERANCE)
+        return np.asarray(own - shared.reshape(size, size)[np.ix_(free, free)])
+
+    def maximise(self, start: Floats, fixed: list[int]) -> Floats:
+        """Over all but the fixed strengths. Conjugate gradients leave agents with no game at 0."""
+        from scipy.optimize import minimize  # type: ignore[import-untyped, unused-ignore]
+
+        free, strengths = np.setdiff1d(np.arange(self.count), fixed), start.copy()
+
+        def with_free(values: Floats) -> Floats:
+            strengths[free] = values
+            return strengths
+
+        def loss(values: Floats) -> tuple[float, Floats]:
+            value, gradient = self.evaluate(with_free(values))
+            return -value, -gradient[free]
+
+        def curvature(values: Floats) -> Floats:
+            return self.information(with_free(values), free)
+
+        if len(free):
+            with_free(minimize(loss, start[free], jac=True, hess=curvature, method="trust-ncg").x)
+        return strengths
 
     def spread(self, strengths: Floats, deals: Integers) -> Floats:
         """The measured covariance of the gradient, with the games of a deal taken together."""
@@ -142,20 +159,18 @@ class _Model:
     def reach(self, best: Floats, anchor: int, agent: int, drop: float, guess: float) -> float:
         """How far a strength can move, in the direction of `guess`, before the likelihood has
         dropped by `drop` in spite of the others making up for it."""
-        target, strengths, shift = self.evaluate(best)[0] - drop, best.copy(), guess
-        for _ in range(_NEWTON_STEPS):  # the profile is concave, so this converges
+        from scipy.optimize import root_scalar
+
+        target, strengths = self.evaluate(best)[0] - drop, best.copy()
+
+        def excess(shift: float) -> tuple[float, float]:
             strengths[agent] = best[agent] + shift
-            strengths, value = self.maximise(strengths, [anchor, agent])
-            step = (target - value) / self.evaluate(strengths)[1][agent]
-            shift += min(max(step, -_LONGEST_STEP), _LONGEST_STEP)
-            if abs(step) < 1e-4:
-                break
-        return shift
+            strengths[:] = self.maximise(strengths, [anchor, agent])
+            value, gradient = self.evaluate(strengths)
+            return value - target, gradient[agent]
 
-
-def _inverse(information: Floats, free: NDArray[Any]) -> Floats:
-    """A little is added for agents that have yet to meet the rest."""
-    return np.linalg.inv(information[np.ix_(free, free)] + _TOLERANCE * np.eye(len(free)))
+        # The profile is concave, so Newton's method converges.
+        return float(root_scalar(excess, method="newton", x0=guess, fprime=True, xtol=1e-4).root)
 
 
 def _chains(ahead: Floats) -> NDArray[np.bool_]:
@@ -168,7 +183,7 @@ def _chains(ahead: Floats) -> NDArray[np.bool_]:
 
 def estimate(agents: Integers, scores: NDArray[Any], count: int, anchor: int) -> Floats:
     """Each agent's Elo, with the anchor at 0. The arrays are [game, slot]."""
-    strengths, _ = _Model(agents, scores, count).maximise(np.zeros(count), [anchor])
+    strengths = _Model(agents, scores, count).maximise(np.zeros(count), [anchor])
     return ELO_PER_LOG_ODDS * strengths
 
 
@@ -182,9 +197,9 @@ def rate(
     be one and the same. An end is infinite where no result speaks against it.
     """
     model = _Model(agents, scores, count)
-    best, _ = model.maximise(np.zeros(count), [anchor])
+    best = model.maximise(np.zeros(count), [anchor])
     others = np.delete(np.arange(count), anchor)
-    covariance = _inverse(model.evaluate(best)[2], others)
+    covariance = np.linalg.inv(model.information(best, others))
     measured = covariance @ model.spread(best, deals)[np.ix_(others, others)] @ covariance
     clusters = int(np.count_nonzero(np.diff(deals))) + 1
     freedom = clusters - len(others)
@@ -199,7 +214,7 @@ def rate(
             doubt = _DOUBT / (_DOUBT + 1 / variance)
             scale = spread / variance * clusters / freedom + doubt * agents.shape[1]
             drop = scale * t_quantile(freedom) ** 2 / 2
-            guess = min(math.sqrt(2 * drop * variance), _LONGEST_STEP)
+            guess = min(math.sqrt(2 * drop * variance), _LONGEST_GUESS)
             for end, bounded in enumerate([chains[agent, anchor], chains[anchor, agent]]):
                 if bounded:
                     shift = model.reach(best, anchor, agent, drop, guess if end else -guess)
