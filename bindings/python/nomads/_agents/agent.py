@@ -10,9 +10,12 @@ from typing import Any, Protocol, SupportsIndex
 from nomads import _core
 from nomads._agents.spec import Spec
 from nomads._base.checks import printable, quoted, seed_of
+from nomads._base.errors import if_memory_runs_out
 from nomads._formats.weights import load_weights, shipped_weights
 from nomads._model.game import Game, Move
 from nomads._model.state import State, View, movers_view
+
+LOWER_MEMORY = "give the agent a lower memory=, in MB"
 
 
 class Chooser(Protocol):
@@ -91,7 +94,8 @@ class Entrant:
     def search_each(
         self, game: Game, views: list[_core.View], seeds: list[int], lines: bool = False
     ) -> list[_core.Result]:
-        return _core.search_each(game._native, self.native, views, seeds, lines)
+        with if_memory_runs_out(LOWER_MEMORY):
+            return _core.search_each(game._native, self.native, views, seeds, lines)
 
 
 class Agent:
@@ -117,7 +121,7 @@ class Agent:
     def choose(self, view: View | State) -> Move:
         """The agent's move. Given a state, it sees only the mover's view."""
         view = movers_view(view)
-        with self._lock:
+        with self._lock, if_memory_runs_out(LOWER_MEMORY):
             if self._playing is None or self._playing[0] != view.game:
                 entrant = Entrant(self._spec, view.game).native
                 self._playing = view.game, _core.Agent(view.game._native, entrant)

@@ -6,11 +6,12 @@ from collections.abc import Iterable, Iterator
 from typing import Any
 
 from nomads import _core
-from nomads._agents.agent import Entrant
+from nomads._agents.agent import LOWER_MEMORY, Entrant
 from nomads._agents.evaluator import BatchedSearch, Evaluator, require_evaluator
 from nomads._agents.result import SearchResult, result_of
 from nomads._agents.spec import Spec
 from nomads._base.checks import seed_of
+from nomads._base.errors import if_memory_runs_out
 from nomads._model.state import State, View, movers_view
 
 
@@ -90,5 +91,6 @@ def analyse(
     native.start(view._native, seed)
     finished = False
     while not finished:
-        finished = native.run(every)
+        with if_memory_runs_out(LOWER_MEMORY):
+            finished = native.run(every)
         yield result_of(native.result(True), view, str(spec), seed)

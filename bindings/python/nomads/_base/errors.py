@@ -1,5 +1,7 @@
 """Errors for bad input. They carry their facts, so that no caller has to read a message."""
 
+import contextlib
+from collections.abc import Iterator
 from typing import Any
 
 
@@ -35,3 +37,13 @@ def reworded(problem: Exception | str, message: str, **facts: Any) -> InputError
 def in_file(problem: Exception | str, file: str, line: int | None = None) -> InputError:
     place = file if line is None else f"{file}:{line}"
     return reworded(problem, f"{place}: {problem}", file=file, line=line)
+
+
+@contextlib.contextmanager
+def if_memory_runs_out(advice: str) -> Iterator[None]:
+    """A MemoryError does not say what the memory was for, so this adds a note."""
+    try:
+        yield
+    except MemoryError as error:
+        error.add_note(advice)
+        raise

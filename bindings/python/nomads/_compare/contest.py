@@ -7,7 +7,9 @@ from abc import ABC, abstractmethod
 from collections.abc import Iterator
 from typing import Any, Generic, TypeVar
 
+from nomads._agents.agent import LOWER_MEMORY
 from nomads._base.checks import seed_of, threads_of
+from nomads._base.errors import if_memory_runs_out
 from nomads._base.files import PathLike
 from nomads._base.jobs import check_backend
 from nomads._base.progress import console, progress_bar
@@ -77,7 +79,13 @@ class Contest(ABC, Generic[_Report]):
             workers = 1 if backend == "ray" else max(1, threads_of(None) // own_threads)
 
         with contextlib.ExitStack() as stack:
+            advice = f"the results of {self.schedule.games:,} games do not fit, so play fewer"
+            stack.enter_context(if_memory_runs_out(advice))
             self.ledger = Ledger(self.schedule, self._archive(out is None and backend == "local"))
+            if any(contestant.searches for contestant in self.contestants):
+                stack.enter_context(
+                    if_memory_runs_out(f"{LOWER_MEMORY}, or play fewer games at once")
+                )
             sinks: list[Keep] = [self.ledger.add]
             if out is not None:
                 path = stack.enter_context(locked_folder(out))

@@ -39,6 +39,7 @@ class NativeContestant:
     def __init__(self, spec: Spec, game: Game) -> None:
         self._entrant = Entrant(spec, game)
         self.threads: int = spec.settings.get("threads", 1)
+        self.searches = spec.searches
         cheats = spec.settings.get("hidden") == "oracle"
         self.entry = Entry(spec.text.strip(), str(spec), self._entrant.digest, cheats)
 
@@ -49,7 +50,7 @@ class NativeContestant:
 class PythonContestant:
     """Each seat gets an object of its own, so that none learns the secrets of two."""
 
-    threads = 1
+    threads, searches = 1, False
 
     def __init__(self, given: Spec | Chooser) -> None:
         self._given = given

@@ -63,8 +63,9 @@ def main() -> None:
         # Or else Python complains when it flushes at exit.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         sys.exit(1)
-    except MemoryError:
-        tell("out of memory: give the agent a lower memory=, in MB", "error")
+    except MemoryError as error:
+        cause = getattr(error, "__notes__", [str(error)])[0]
+        tell(f"out of memory: {cause}" if cause else "out of memory", "error")
         sys.exit(BAD_INPUT)
     except (ValueError, OSError, ModuleNotFoundError) as error:
         tell(error, "error")
