@@ -22,7 +22,7 @@ from nomads._compare.tournaments import Rating
 from nomads._learn.adapters.gymnasium import GymnasiumEnv
 from nomads._learn.adapters.openspiel import OpenSpielGame, OpenSpielState
 from nomads._learn.adapters.pettingzoo import PettingZooEnv
-from nomads._learn.alphazero.method import AlphaZero
+from nomads._learn.training.alphazero import AlphaZero
 from nomads._learn.training.curve import CurvePoint
 from nomads._learn.training.td import TemporalDifference
 from nomads._learn.vector_env import Batch

@@ -11,9 +11,9 @@ import nomads
 torch = pytest.importorskip("torch")
 
 from nomads._agents.pytorch.models import DefaultModel, ModelEvaluator  # noqa: E402
-from nomads._learn.alphazero.method import AlphaZero  # noqa: E402
-from nomads._learn.alphazero.replay import soft_outcomes, value_targets  # noqa: E402
+from nomads._learn.training.alphazero import AlphaZero  # noqa: E402
 from nomads._learn.training.method import DivergedError  # noqa: E402
+from nomads._learn.training.replay import soft_outcomes, value_targets  # noqa: E402
 
 CONNECT_FOUR = nomads.game("connect_four")
 SAMPLE = Path(__file__).parents[2] / "samples" / "model-1.safetensors"

@@ -132,7 +132,7 @@ def _maker(method: str, settings: Mapping[str, Any]) -> Callable[..., Method]:
     make: Callable[..., Method] = TemporalDifference
     if method == "alphazero":
         optional_import("torch", "train")
-        from nomads._learn.alphazero.method import AlphaZero
+        from nomads._learn.training.alphazero import AlphaZero
 
         make = AlphaZero
     known = list(inspect.signature(make).parameters)[3:]

@@ -30,9 +30,9 @@ from nomads._agents.pytorch.models import (
 from nomads._base.checks import printable, real_number, whole_number
 from nomads._formats.tensors import Tensors
 from nomads._formats.weights import MODEL
-from nomads._learn.alphazero.replay import Lessons, Replay, value_targets
 from nomads._learn.selfplay.tables import Table, data_of, play_round
 from nomads._learn.training.method import DivergedError, Step, Yardstick
+from nomads._learn.training.replay import Lessons, Replay, value_targets
 from nomads._model.game import Game
 
 _EVALUATIONS_IN_A_STEP = 16_000

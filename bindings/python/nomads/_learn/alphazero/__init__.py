@@ -1,1 +1,0 @@
-"""The training of PyTorch models."""
