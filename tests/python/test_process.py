@@ -34,7 +34,7 @@ def test_importing_and_searching_load_nothing_heavy(output_of):
         print(json.dumps(list(sys.modules)))
     """)
     heavy = "fastapi gymnasium matplotlib pettingzoo pyspiel ray rich scipy torch typer"
-    assert not {*heavy.split(), "charset_normalizer"} & set(loaded)
+    assert not {*heavy.split(), "charset_normalizer", "tomlkit"} & set(loaded)
 
 
 # Each call would take over an hour. The signal comes from a Python thread, which can run only if

@@ -1,7 +1,6 @@
 """Writing what people edit: a position as commented TOML, and components as JSON."""
 
 import json
-import re
 from collections.abc import Collection, Iterator
 from typing import Any
 
@@ -66,9 +65,7 @@ def _comment(note: str) -> Iterator[str]:
 def _entry(
     key: str, value: Any, note: str | None, left_out: bool = False, in_rows: bool = False
 ) -> Iterator[str]:
-    line = f"{_key(key)} = {'' if value is None else _value(value)}"
-    if in_rows and value:
-        line = "\n".join([f"{key} = [", *(f"  {_value(row)}," for row in value), "]"])
+    line = _assignment(key, value, in_rows)
     if left_out or value is None:
         line = f"# {line}"
     if note is None:
@@ -90,14 +87,22 @@ def _section(key: str, value: Any, kit: GameKit) -> Iterator[str]:
             yield from _entry(name, kit._brief(item), note)
 
 
-def _key(key: str) -> str:
-    return key if re.fullmatch(r"[\w-]+", key, re.ASCII) else _value(key)
+def _assignment(key: str, value: Any, in_rows: bool) -> str:
+    import tomlkit
+
+    name = tomlkit.key(key).as_string()
+    if value is None:
+        return f"{name} = "
+    array = tomlkit.array()  # within one, a table is written on a single line
+    if in_rows:
+        array.extend(value)
+        return f"{name} = {array.multiline(True).as_string()}"
+    array.append(_without_nones(value))
+    return f"{name} = {array.as_string()[1:-1]}"
 
 
-def _value(value: Any) -> str:
-    if isinstance(value, list):
-        return f"[{', '.join(map(_value, value))}]"
+def _without_nones(value: Any) -> Any:
+    """TOML has no such value, and a key that is left out means the same."""
     if isinstance(value, dict):
-        pairs = [f"{_key(key)} = {_value(item)}" for key, item in value.items() if item is not None]
-        return f"{{ {', '.join(pairs)} }}" if pairs else "{}"
-    return json.dumps(value, ensure_ascii=False)
+        return {key: _without_nones(item) for key, item in value.items() if item is not None}
+    return list(map(_without_nones, value)) if isinstance(value, list) else value
