@@ -2,9 +2,10 @@
 
 Give it a folder to keep its inputs in, or one input to replay, and then libFuzzer's options.
 A parser may refuse its input with a ValueError. Any other exception is a fault, and so is an
-accepted game that cannot be written and read back.
+accepted game that cannot be written and read back, or that two parsers read differently.
 """
 
+import contextlib
 import json
 import random
 import re
@@ -46,7 +47,8 @@ ODD_TOKENS = [json.dumps(value).encode() for value in ODD_VALUES] + [
     text.encode()
     for text in ['"""', "'", "\r", "\u2028", "\u0663", "\u00b2", "1979-05-27", "[[a]]", "a.b = 1"]
 ]
-KEYS = [*HEADER_KEYS, "components", "options", "table", "tribes", "self", "name"]
+ODD_TOKENS += [text.encode() for text in ["'''", "\u201c", "\\", "//", "#", ",,", ";", "\t", "1. "]]
+KEYS = [*HEADER_KEYS, "components", "options", "table", "tribes", "self", "name", "title"]
 ODD_LINES = [
     layout % (key.encode(), value)
     for layout in [b"%s: %s\n", b"%s = %s\n", b'"%s": %s,\n']
@@ -57,10 +59,14 @@ ODD_LINES = [
 
 def read_game(data):
     try:
-        session = parse(decode(data, "fuzz"), "fuzz", Path())
-    except ValueError:
+        text = decode(data, "fuzz")
+        session = parse(text, "fuzz", Path())
+    except ValueError as error:
+        assert error.file == "fuzz"
         return
     assert parse(session.text(), "again", Path()).position == session.position
+    with contextlib.suppress(ValueError):  # no strict parser takes a row of empty cells
+        assert parse(text + "\n,,", "loose", Path()).position == session.position
 
 
 def read_components(data):
@@ -99,6 +105,10 @@ def mutated(data, most, seed):
 def sound_inputs():
     for path in examples().values():
         yield GAME + path.read_bytes()
+        yield GAME + b"Friday: Anna and Bo\n" + path.read_bytes().replace(b'"', b"")
+        yield GAME + path.read_text().replace(" = ", ": ").encode("utf-16")
+    for lines in ["4, 4\n5, 3", "4453", "1. 4 4\n2) 5", "1\t4\n2\t5", "moves = [4, 4]\n- 5"]:
+        yield GAME + f"game: connect_four\n{lines}".encode()
     yield COMPONENTS + json.dumps(nomads.game("origin")._facts.components, indent=0).encode()
     requests = [{"action": "info"}, {"action": "cancel", "target": 1}]
     for name in ["assyria", "origin", "connect_four"]:
