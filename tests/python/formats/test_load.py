@@ -88,6 +88,7 @@ def test_numbered_moves_of_connect_four_are_not_taken_for_columns():
         ("Influnce: Simple\ngame: assyria", r"f:1: .*did you mean influence"),
         ("Variant = simple\ngame: assyria", r"f:1: there is no key variant"),
         ("componets: box.json\ngame: origin", r"f:1: .*did you mean components"),
+        ("game: assyria\nplayer: 3", r"f:2: .*did you mean players"),
         ("game: conect four", r"f:1: .*did you mean connect_four"),
         ("plyers: 3\ngame: assyria", r"f:1: .*did you mean players"),
         (RECORD.replace("players: 2", "players: 5"), r"f:2: players must be .* 2 to 4, not 5"),

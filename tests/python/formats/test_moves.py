@@ -57,6 +57,8 @@ def test_a_first_column_of_1_is_a_move(lines):
         ("1 4 4\n2 5 3", r'f:2: "1 4 4": the lines count up.* like "1. 4 4"'),
         ("4\n12, 4\n13, 5", r'f:3: "12": there is no column 12'),
         ("4\n4483", r'f:3: "8": there is no column 8'),
+        ("4, 4\n, 3", r'f:3: "": a move cannot be empty'),
+        ("4,,5", r'f:2: "": a move cannot be empty'),
         ("4444444", r'f:2: "4" is not legal'),
     ],
 )

@@ -85,6 +85,12 @@ def test_states_and_views_come_back_from_toml_and_from_json(random_states, name,
             assert parse(json.dumps(position.table())).position == position
 
 
+def test_what_a_table_leaves_as_none_is_not_written(origin, monkeypatch):
+    table = origin.table() | {"notes": [[{"by": None, "my text": 'a\x7f"b'}]]}
+    monkeypatch.setattr(type(origin), "table", lambda _: dict(table))
+    assert tomllib.loads(position_text(origin))["notes"] == [[{"my text": 'a\x7f"b'}]]
+
+
 def test_a_position_reads_as_people_type_it():
     assert parse(TYPED).position == parse(CLEAN).position
 
@@ -150,6 +156,11 @@ def test_any_valid_json_is_read(layout, moves):
 def test_cards_may_be_listed_as_the_text_board_prints_them():
     state = parse(CLEAN.replace('["plow"]', "plow uva 2 date1")).position
     assert state.table()["tribes"][0]["hand"] == ["date1", "grape2", "plow"]
+
+
+def test_a_position_with_no_sections_may_have_colons_throughout():
+    state = parse("game: connect_four\n4453").position
+    assert parse(position_text(state).replace(" = ", ": ")).position == state
 
 
 def test_a_strait_may_have_spaces_around_its_hyphen(origin):

@@ -13,7 +13,7 @@ from nomads._base.errors import InputError, in_file
 from nomads._base.files import plain
 from nomads._base.grammar import MAX_NESTING, TOO_DEEP, Parser, key_of
 
-_MOST_DOTS = 100  # in a line for tomllib, whose memory grows with the square of a dotted key
+_MOST_DOTS = 32  # in a line for tomllib, whose memory grows with the square of a dotted key
 
 
 class Document:

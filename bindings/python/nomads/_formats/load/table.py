@@ -22,6 +22,10 @@ def start_in(document: Document, game: Game) -> State | View:
     table = {key: value for key, value in document.entries.items() if key not in skipped}
     if not table:
         return start if seat is None else start.view(seat)
+    header = [*option_keys(game), *HEADER_KEYS]
+    has_pieces = any(isinstance(model.get(key), list | dict) for key in table)
+    if document.syntax == "record" and not has_pieces:
+        refuse_key(document, next(iter(table)), header)
     table = _with_lists(table, model)
     try:
         if seat is None and _has_unknown_card(table):
@@ -29,11 +33,9 @@ def start_in(document: Document, game: Game) -> State | View:
         return game.from_table(table if seat is None else table | {"seat": seat})
     except InputError as error:
         # The game knows only the keys of its table, but one of the header may have been meant.
-        header = [*option_keys(game), *HEADER_KEYS]
-        if (key := error.unknown) and key == error.field:
-            meant = nearest(key, [*header, error.hint or ""])
-            if meant in header or (meant is None and document.syntax == "record"):
-                refuse_key(document, key, header)
+        key = error.unknown
+        if key and key == error.field and nearest(key, [*header, error.hint or ""]) in header:
+            refuse_key(document, key, header)
         raise document.error(error) from None
 
 
