@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 import safetensors.numpy
 from numpy.typing import NDArray
 
@@ -59,6 +60,22 @@ class TensorFormat:
                 raise ValueError(f"its format is {printable(found)}, not nomads-{self.kind}")
             check_version(header, self.version)
             yield tensors, header, data
+
+
+def checked(
+    tensors: Tensors, name: str, shape: tuple[int | None, ...], kind: type[np.generic] = np.generic
+) -> NDArray[Any]:
+    """The tensor of this name. None in the shape stands for any length."""
+    if name not in tensors:
+        raise ValueError(f"the tensor {name} is missing")
+    found = tensors[name].shape
+    if len(found) != len(shape) or any(
+        n not in (None, m) for n, m in zip(shape, found, strict=True)
+    ):
+        raise ValueError(f"the tensor {name} has shape {found}, not {shape}".replace("None", "n"))
+    if not np.issubdtype(tensors[name].dtype, kind):
+        raise ValueError(f"the tensor {name} holds {tensors[name].dtype}, not {kind.__name__}")
+    return tensors[name]
 
 
 def _tensors_in(data: bytes) -> Tensors:

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import DTypeLike
 
 from nomads import _core
-from nomads._formats.tensors import TensorFormat, Tensors
+from nomads._formats.tensors import TensorFormat, Tensors, checked
 from nomads._games.kit import kit_of
 from nomads._model.game import Game
 
@@ -49,9 +49,7 @@ def tensors_of(network: _core.Network, feature_rows: DTypeLike = np.float16) -> 
 
 
 def width_of(tensors: Tensors) -> int:
-    if "first.bias" not in tensors:
-        raise ValueError("the tensor first.bias is missing")
-    return tensors["first.bias"].size
+    return len(checked(tensors, "first.bias", (None,)))
 
 
 def network_of(tensors: Tensors, game: Game) -> _core.Network:
@@ -59,19 +57,12 @@ def network_of(tensors: Tensors, game: Game) -> _core.Network:
     has_policy = any(name.startswith("policy.") for name in tensors)
     factors = game._facts.factors if has_policy else 0
     shapes = _shapes(game.num_features, width, factors)
-    for name, shape in (shapes | {"baseline": (game.num_features // 64,)}).items():
-        if name not in tensors:
-            raise ValueError(f"the tensor {name} is missing")
-        if tensors[name].shape != shape:
-            raise ValueError(f"the tensor {name} has shape {tensors[name].shape}, not {shape}")
-        if name in shapes and tensors[name].dtype.kind != "f":
-            raise ValueError(f"the tensor {name} holds {tensors[name].dtype}, not floats")
-        if not np.isfinite(tensors[name]).all():
+    for name, shape in shapes.items():
+        if not np.isfinite(checked(tensors, name, shape, np.floating)).all():
             raise ValueError(f"the tensor {name} is not finite")
-    if tensors["baseline"].dtype != np.uint64:
-        raise ValueError(f"the tensor baseline holds {tensors['baseline'].dtype}, not uint64")
+    baseline = checked(tensors, "baseline", (game.num_features // 64,), np.uint64)
     parameters = np.concatenate([tensors[name].ravel() for name in shapes], dtype=np.float32)
-    return _core.Network(game.players, width, tensors["baseline"], parameters, factors)
+    return _core.Network(game.players, width, baseline, parameters, factors)
 
 
 def weights_file(network: _core.Network, game: Game, **notes: Any) -> bytes:

@@ -12,7 +12,7 @@ import torch
 from nomads._agents.pytorch.models import MAX_WIDTH, DefaultModel
 from nomads._base.checks import printable, whole_number
 from nomads._formats.stamps import reading
-from nomads._formats.tensors import Tensors
+from nomads._formats.tensors import Tensors, checked
 from nomads._formats.weights import MODEL
 from nomads._model.game import Game
 
@@ -32,21 +32,13 @@ def tensors_like(
     wanted: Mapping[str, torch.Tensor], arrays: Tensors, prefix: str = ""
 ) -> dict[str, torch.Tensor]:
     """The arrays under the prefix, which must have just these names and shapes."""
-    found = {
-        name.removeprefix(prefix): array
-        for name, array in arrays.items()
-        if name.startswith(prefix)
-    }
-    for name in sorted(wanted.keys() ^ found.keys()):
-        fault = "is missing" if name in wanted else "has no place in the model"
-        raise ValueError(f"the tensor {printable(prefix + name)} {fault}")
-    for name, array in found.items():
-        shape = tuple(wanted[name].shape)
-        if array.shape != shape:
-            raise ValueError(f"the tensor {prefix}{name} has shape {array.shape}, not {shape}")
-        if np.isnan(array).any():
+    for name in sorted(arrays):
+        if name.startswith(prefix) and name.removeprefix(prefix) not in wanted:
+            raise ValueError(f"the tensor {printable(name)} has no place in the model")
+    for name, like in wanted.items():
+        if np.isnan(checked(arrays, prefix + name, tuple(like.shape))).any():
             raise ValueError(f"the tensor {prefix}{name} holds NaN")
-    return {name: torch.tensor(array) for name, array in found.items()}
+    return {name: torch.tensor(arrays[prefix + name]) for name in wanted}
 
 
 def description_of(model: torch.nn.Module) -> dict[str, Any]:

@@ -1,7 +1,5 @@
 """Self-play on disk: a safetensors file for each batch of games."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
@@ -13,7 +11,7 @@ from nomads._base.checks import printable, whole_number
 from nomads._base.files import PathLike, typed_path
 from nomads._base.saving import write_atomically
 from nomads._formats.stamps import stamped_game
-from nomads._formats.tensors import TensorFormat
+from nomads._formats.tensors import TensorFormat, checked
 from nomads._learn.selfplay.data import COLUMNS, Columns, SelfplayData, joined
 from nomads._model.game import Game
 
@@ -48,49 +46,31 @@ def read_shard(path: Path, game: Game | None) -> Shard:
     with SELFPLAY.read(path) as (columns, header, _):
         game = game or stamped_game(header)
         game._check_whole_stamp(header)
-        _check_shapes(columns, game)
-        _check_values(columns, game)
+        _check(columns, game)
         first = whole_number("first", header["first"], 0, 2**63)
         whole_number("seed", header["settings"]["seed"], 0, 2**64 - 1)
         return Shard(first, dict(header["settings"]), SelfplayData(game, columns))
 
 
-def _check_shapes(columns: Columns, game: Game) -> None:
-    for name, kind in COLUMNS.items():
-        if name not in columns or columns[name].dtype != kind or columns[name].ndim == 0:
-            raise ValueError(f"the tensor {name} is missing, or is no array of {np.dtype(kind)}")
-    games, positions = len(columns["scores"]), int(columns["game_lengths"].sum())
-    entries = int(columns["policy_lengths"].sum())
-    shapes = dict.fromkeys(COLUMNS, (positions,)) | {
-        "packed": (positions, game.num_features // 8),
-        "policy_moves": (entries,),
-        "policy_shares": (entries,),
-        "scores": (games, game.players),
-        "game_lengths": (games,),
-        "record_lengths": (games,),
-        "record_moves": (int(columns["record_lengths"].sum()),),
-    }
-    for name, shape in shapes.items():
-        if columns[name].shape != shape:
-            raise ValueError(f"the tensor {name} has shape {columns[name].shape}, not {shape}")
-
-
-def _check_values(columns: Columns, game: Game) -> None:
-    highest = {
-        "player": game.players - 1,
-        "move": game.num_moves - 1,
-        "value": 1.001,
-        "step": np.inf,
-        "policy_lengths": game.num_moves,
-        "policy_moves": game.num_moves - 1,
-        "policy_shares": 1.001,
-        "game_lengths": np.inf,
-        "record_lengths": np.inf,
-        "record_moves": game._facts.num_ids - 1,
-    }
-    for name, most in highest.items():
-        if not ((columns[name] >= 0) & (columns[name] <= most)).all():
+def _check(columns: Columns, game: Game) -> None:
+    def column(name: str, shape: tuple[int | None, ...], highest: float = np.inf) -> int:
+        """Checks it, and returns its sum."""
+        values = checked(columns, name, shape, COLUMNS[name])
+        if not ((values >= 0) & (values <= highest)).all():
             raise ValueError(f"the tensor {name} has a value that is out of range")
+        return int(values.sum())
+
+    games = len(checked(columns, "scores", (None, game.players), COLUMNS["scores"]))
+    positions = column("game_lengths", (games,))
+    checked(columns, "packed", (positions, game.num_features // 8), COLUMNS["packed"])
+    column("player", (positions,), game.players - 1)
+    column("move", (positions,), game.num_moves - 1)
+    column("value", (positions,), 1.001)
+    column("step", (positions,))
+    entries = column("policy_lengths", (positions,), game.num_moves)
+    column("policy_moves", (entries,), game.num_moves - 1)
+    column("policy_shares", (entries,), 1.001)
+    column("record_moves", (column("record_lengths", (games,)),), game._facts.num_ids - 1)
 
 
 def load_selfplay(path: PathLike) -> SelfplayData:

@@ -7,6 +7,7 @@ from typing import Any
 
 from nomads._base.checks import printable, real_number, whole_number
 from nomads._base.saving import write_atomically
+from nomads._formats.stamps import reading
 from nomads._formats.tensors import TensorFormat, Tensors
 from nomads._learn.training.curve import CurvePoint
 from nomads._learn.training.method import Method
@@ -46,10 +47,8 @@ class Checkpoint:
                     f"{printable(self.path)}: this run has {key}={printable(saved.get(key))}, "
                     f"not {value}. Give the same settings, or another folder"
                 )
-        try:
+        with reading(self.path):
             method.restore(self.tensors, self.state)
-        except ValueError as error:
-            raise ValueError(f"{printable(self.path)}: {error}") from None
 
 
 def write_checkpoint(path: Path, game: Game, history: History, method: Method) -> None:

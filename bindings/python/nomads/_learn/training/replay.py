@@ -2,14 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
 from dataclasses import dataclass, fields
 from functools import cached_property
-from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
+from nomads._formats.tensors import Tensors, checked
 from nomads._learn.selfplay.data import SelfplayData, from_mover, offsets_of, shares_of_the_win
 from nomads._model.game import Game
 
@@ -76,17 +75,12 @@ class Replay:
         )
 
     @staticmethod
-    def of(tensors: Mapping[str, NDArray[Any]], prefix: str, game: Game) -> Replay:
+    def of(tensors: Tensors, prefix: str, game: Game) -> Replay:
         """Reads back what `tensors` gave."""
-        arrays = []
-        for name, like in Replay.empty(game).tensors(prefix).items():
-            array = tensors.get(name)
-            if array is None or (array.dtype, array.ndim) != (like.dtype, like.ndim):
-                raise ValueError(f"the tensor {name} is missing, or of the wrong type")
-            if array.shape[1:] != like.shape[1:]:
-                raise ValueError(f"the tensor {name} has rows of the wrong length")
-            arrays.append(array)
-        replay = Replay(*arrays)
+        likes = Replay.empty(game).tensors(prefix).items()
+        replay = Replay(
+            *(checked(tensors, n, (None, *a.shape[1:]), a.dtype.type) for n, a in likes)
+        )
         if not (
             len(replay.packed) == len(replay.values) == len(replay)
             and len(replay.moves) == len(replay.policy) == replay.lengths.sum()
@@ -96,7 +90,7 @@ class Replay:
             raise ValueError("its replay buffer is damaged")
         return replay
 
-    def tensors(self, prefix: str) -> dict[str, NDArray[Any]]:
+    def tensors(self, prefix: str) -> Tensors:
         return {prefix + field.name: getattr(self, field.name) for field in fields(self)}
 
     def __len__(self) -> int:
