@@ -16,7 +16,7 @@ from nomads._agents.evaluator import Leaves
 from nomads._agents.pytorch.agent import ModelAgent
 from nomads._agents.spec import Spec
 from nomads._apps.cli.main import _application
-from nomads._compare.guests import AgentError
+from nomads._compare.jobs import AgentError
 from nomads._compare.report import Standing
 from nomads._compare.tournaments import Rating
 from nomads._learn.adapters.gymnasium import GymnasiumEnv

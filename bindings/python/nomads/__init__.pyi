@@ -9,7 +9,7 @@ from ._agents.result import (
     SearchStats as SearchStats,
 )
 from ._agents.search import search as search, search_many as search_many
-from ._compare.guests import AgentError as AgentError
+from ._compare.jobs import AgentError as AgentError
 from ._compare.matches import MatchReport as MatchReport, match as match
 from ._compare.sequential import SprtReport as SprtReport, sprt as sprt
 from ._compare.tournaments import TournamentReport as TournamentReport, tournament as tournament

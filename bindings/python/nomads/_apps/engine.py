@@ -1,7 +1,5 @@
 """A JSON-lines service for other programs. docs/engine.md describes the protocol."""
 
-from __future__ import annotations
-
 import contextlib
 import json
 import queue
@@ -27,6 +25,7 @@ from nomads._base.checks import (
     whole_number,
 )
 from nomads._base.document import parse_json
+from nomads._base.errors import InputError, reworded
 from nomads._base.files import MAX_TEXT_BYTES, decode
 from nomads._base.version import NOMADS_VERSION
 from nomads._formats.load import parse
@@ -39,7 +38,14 @@ MAX_WAITING = 10_000
 
 _SECONDS_TO_CANCEL = 0.1
 _POSITION = ["position", "game", "players", "options", "seat", "moves"]
-_SEARCH = ["agent", "simulations", "seconds", "threads", "seed", "report_every"]
+_NUMBERS: dict[str, Callable[[Any], Any]] = {
+    "simulations": lambda value: whole_number("simulations", value, 0, 2 * 10**9),
+    "seconds": lambda value: real_number("seconds", value, 1e-6, 1e6),
+    "threads": threads_of,
+    "seed": seed_of,
+    "report_every": lambda value: real_number("report_every", value, 0.01, 1e6),
+}
+_SEARCH = ["agent", *_NUMBERS]
 _FIELDS = {"search": _POSITION + _SEARCH, "describe": _POSITION, "cancel": ["target"], "info": []}
 _TEXT = r'"(?:[^"\\]|\\.)*+"?'  # one that is never closed runs to the end, so scans are linear
 _ID_OR_BRACKET = re.compile(rf'"id"\s*+:\s*+(?P<id>{_TEXT}|-?\d++)(?=\s*+[,}}])|{_TEXT}|[][{{}}]')
@@ -47,20 +53,12 @@ _ID_OR_BRACKET = re.compile(rf'"id"\s*+:\s*+(?P<id>{_TEXT}|-?\d++)(?=\s*+[,}}])|
 Message = dict[str, Any]
 
 
-class BadField(ValueError):
-    def __init__(self, name: str | None, problem: object) -> None:
-        super().__init__(str(problem))
-        self.name = name
-
-
 @contextlib.contextmanager
-def _blame(name: str) -> Iterator[None]:
+def _blame(field: str) -> Iterator[None]:
     try:
         yield
-    except BadField:
-        raise
     except (ValueError, TypeError, OSError, ImportError) as error:
-        raise BadField(name, error) from None
+        raise reworded(error, str(error), field=field) from None
 
 
 @dataclass
@@ -107,8 +105,8 @@ class Engine:
             self._write(json.dumps(message, allow_nan=False) + "\n")
 
     def _refuse(self, request_id: str | int | None, error: object) -> None:
-        name = error.name if isinstance(error, BadField) else None
-        self._send({"id": request_id, "final": True, "error": str(error), "field": name})
+        field = error.field if isinstance(error, InputError) else None
+        self._send({"id": request_id, "final": True, "error": str(error), "field": field})
 
     def _answer(self, line: bytes) -> None:
         request_id = None
@@ -130,9 +128,8 @@ class Engine:
             self._enqueue(_job_of(request_id, request))
             return
         if action == "cancel":
-            answer = {
-                "targets": self._cancel(_id_of(request, "target") if "target" in request else None)
-            }
+            target = _id_of(request, "target") if "target" in request else None
+            answer = {"targets": self._cancel(target)}
         else:
             answer = _description(_session_of(request)) if action == "describe" else _info()
         self._send({"id": request_id, "final": True, **answer})
@@ -140,9 +137,9 @@ class Engine:
     def _enqueue(self, job: _Job) -> None:
         with self._lock:
             if job.id in self._jobs:
-                raise BadField("id", "a search with this id has not finished")
+                raise InputError("a search with this id has not finished", field="id")
             if len(self._jobs) >= MAX_WAITING:
-                raise BadField(None, f"at most {MAX_WAITING:,} searches may wait")
+                raise ValueError(f"at most {MAX_WAITING:,} searches may wait")
             self._jobs[job.id] = job
         self._waiting.put(job)
 
@@ -190,7 +187,7 @@ class Engine:
 def _id_of(request: Message, name: str) -> str | int:
     value = request.get(name)
     if isinstance(value, bool) or not isinstance(value, str | int):
-        raise BadField(name, f"{name} must be a string or a whole number")
+        raise InputError(f"{name} must be a string or a whole number", field=name)
     return value
 
 
@@ -207,13 +204,15 @@ def _id_in(line: bytes) -> str | int | None:
 
 def _check_name(field_name: str, kind: str, name: object, known: list[str]) -> None:
     if name not in known:
-        raise BadField(field_name, f"there is no {kind} {quoted(name)} here{hint(name, known)}")
+        raise InputError(
+            f"there is no {kind} {quoted(name)} here{hint(name, known)}", field=field_name
+        )
 
 
 def _session_of(request: Message) -> Session:
     if "position" in request:
         for name in request.keys() & {"game", "players", "options"}:
-            raise BadField(name, f"a position names its own game, so leave out {name}")
+            raise InputError(f"a position names its own game, so leave out {name}", field=name)
         with _blame("position"):
             text = request["position"]
             if not isinstance(text, str | dict):
@@ -230,14 +229,13 @@ def _session_of(request: Message) -> Session:
                 raise ValueError("expected an object of the game's options")
             session = Session(game(request["game"], request.get("players"), **options).new_state())
     else:
-        raise BadField("position", "give a position, or a game and its moves")
+        raise InputError("give a position, or a game and its moves", field="position")
     if "seat" in request:
+        seat = whole_number("seat", request["seat"], 0, session.game.players - 1)
         with _blame("seat"):
-            session = session.seen_by(
-                whole_number("seat", request["seat"], 0, session.game.players - 1)
-            )
+            session = session.seen_by(seat)
     if not isinstance(moves := request.get("moves", []), list):
-        raise BadField("moves", "expected a list of moves")
+        raise InputError("expected a list of moves", field="moves")
     for index, move in enumerate(moves):
         with _blame(f"moves[{index}]"):
             session.play(native_text("a move", move))
@@ -248,24 +246,13 @@ def _job_of(request_id: str | int, request: Message) -> _Job:
     session = _session_of(request)
     with _blame("moves" if "moves" in request or "game" in request else "position"):
         view = movers_view(session.position)
-    checks: dict[str, Callable[[Any], Any]] = {
-        "simulations": lambda value: whole_number("simulations", value, 0, 2 * 10**9),
-        "seconds": lambda value: real_number("seconds", value, 1e-6, 1e6),
-        "threads": threads_of,
-        "seed": seed_of,
-        "report_every": lambda value: real_number("report_every", value, 0.01, 1e6),
-    }
-    given = {}
-    for name in checks.keys() & request.keys():
-        with _blame(name):
-            given[name] = checks[name](request[name])
+    given = {name: check(request[name]) for name, check in _NUMBERS.items() if name in request}
     report_every = given.pop("report_every", None)
     with _blame("agent" if "agent" in request else "simulations"):
         if Spec(request.get("agent", "")).kind == "class":
             raise ValueError("a request may not import Python code, so name a native agent")
-        return _Job(
-            request_id, view, Adviser(view.game, request.get("agent"), **given), report_every
-        )
+        adviser = Adviser(view.game, request.get("agent"), **given)
+    return _Job(request_id, view, adviser, report_every)
 
 
 def _description(session: Session) -> Message:

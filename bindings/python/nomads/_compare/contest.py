@@ -17,8 +17,7 @@ from nomads._base.saving import locked_folder
 from nomads._compare import folder
 from nomads._compare.archives import ReplayedMoves, StoredMoves
 from nomads._compare.contestants import Contestant
-from nomads._compare.guests import AgentError
-from nomads._compare.jobs import Job, Keep, play_on_ray
+from nomads._compare.jobs import AgentError, Job, Keep, play_on_ray
 from nomads._compare.report import Report
 from nomads._compare.results import Archive, Batch, Ledger
 from nomads._compare.schedule import Schedule

@@ -1,29 +1,48 @@
 """Playing the games of a schedule, on this machine's threads or on a cluster."""
 
-from __future__ import annotations
-
 import contextlib
 import time
 import traceback
 import weakref
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
+from typing import Any
 
 import numpy as np
 
 from nomads import _core
-from nomads._base.checks import quoted
+from nomads._agents.agent import Chooser, reset_agent
+from nomads._base.checks import printable, quoted
 from nomads._base.jobs import run_jobs
 from nomads._compare.contestants import Contestant
-from nomads._compare.guests import AgentError, Fault, guest
 from nomads._compare.results import Batch
 from nomads._compare.schedule import Numbers
 from nomads._model.game import Game
 from nomads._model.record import Record
+from nomads._model.state import View
 
 Keep = Callable[[Batch], None]
 
 _JOB_SECONDS = 1.0  # on a cluster: long beside Ray's own costs, and little to lose
+
+
+class AgentError(ValueError):
+    """A Python agent raised an exception, or chose a move that is not legal."""
+
+    _problem: str
+    """What went wrong, without the record."""
+    record: Record
+    """The game so far."""
+    report: Any = None
+    """The report of the games that had finished, if any had."""
+
+
+class _Fault(Exception):
+    """Carries a guest's failure through the referee, which knows the game but not the agent."""
+
+    def __init__(self, slot: int, what: str) -> None:
+        super().__init__(slot, what)
+        self.slot, self.what = slot, what
 
 
 @dataclass(frozen=True, eq=False)
@@ -52,7 +71,7 @@ class Job:
         weak_referee = weakref.proxy(referee)  # Python cannot collect a cycle through native code
         try:
             referee.play(self.numbers, hand_over)
-        except Fault as fault:
+        except _Fault as fault:
             hand_over()
             number = int(self.numbers[finished])  # with a guest, games are played in order
             raise self._error(fault, number, referee.unfinished_moves()) from fault.__cause__
@@ -65,11 +84,11 @@ class Job:
             for slot, contestant in enumerate(self.lineup)
         ]
         return [
-            each if isinstance(each, _core.Entrant) else guest(each, slot, self.game, before_game)
+            each if isinstance(each, _core.Entrant) else _guest(each, slot, self.game, before_game)
             for slot, each in enumerate(players)
         ]
 
-    def _error(self, fault: Fault, number: int, moves: list[int]) -> AgentError:
+    def _error(self, fault: _Fault, number: int, moves: list[int]) -> AgentError:
         name = quoted(self.lineup[fault.slot].entry.name)
         seat = (fault.slot + number) % self.game.players
         problem = f"agent {name}, in seat {seat} of game {number}: {fault.what}"
@@ -89,6 +108,41 @@ class Job:
             if error.__cause__ is not None:  # a pickle keeps notes, but no cause
                 error.add_note("".join(traceback.format_exception(error.__cause__)))
         return batches, time.perf_counter() - began, failure
+
+
+def _guest(agent: Chooser, slot: int, game: Game, before_game: Callable[[], None]) -> _core.Guest:
+    observe = getattr(agent, "observe", None)
+
+    def call(method: Any, name: str, *arguments: Any) -> Any:
+        try:
+            return method(*arguments)
+        except (Exception, SystemExit) as error:  # or a command would end as if all were well
+            raise _Fault(slot, f"{name} raised {_described(error)}") from error
+
+    def begin(seed: int) -> None:
+        before_game()
+        call(reset_agent, "reset", agent, seed)
+
+    def choose(native: _core.View) -> int:
+        view = View(game, native)
+        choice = call(agent.choose, "choose", view.copy())  # the agent may play on its copy
+        try:
+            view.play(choice)
+        except ValueError as error:
+            raise _Fault(slot, f"it chose an illegal move: {error}") from None
+        return game.move(choice).id
+
+    def show(move: int) -> None:
+        call(observe, "observe", game._move(move))
+
+    return _core.Guest(begin, choose, show if callable(observe) else None)
+
+
+def _described(error: BaseException) -> str:
+    """With the place, since a command shows no traceback."""
+    frames = traceback.extract_tb(error.__traceback__)[1:]
+    place = f" ({frames[-1].filename}:{frames[-1].lineno})" if frames else ""
+    return printable(f"{type(error).__name__}: {error}{place}")
 
 
 def play_on_ray(jobs: Iterable[Job], keep: Keep, address: str | None, cpus: int) -> None:

@@ -1,7 +1,5 @@
 """One line-up of agents, played in every rotation of the seats."""
 
-from __future__ import annotations
-
 from functools import cached_property
 from typing import Any
 

@@ -1,7 +1,5 @@
 """What the reports of matches and tournaments share."""
 
-from __future__ import annotations
-
 import csv
 import math
 from abc import ABC, abstractmethod

@@ -1,7 +1,5 @@
 """Finished games, in columns."""
 
-from __future__ import annotations
-
 import operator
 from collections.abc import Sequence
 from dataclasses import dataclass

@@ -1,7 +1,5 @@
 """The generalized sequential probability ratio test, with a deal as one observation."""
 
-from __future__ import annotations
-
 import math
 from dataclasses import asdict, dataclass
 from typing import Any, Literal
@@ -81,11 +79,8 @@ class SequentialTest:
         lower, upper = self.hypotheses.bounds
         outside = (ratios <= lower) | (ratios >= upper)
         last = int(outside.argmax()) if outside.any() else len(ratios) - 1
-        self._counts, self.llr, self.deals = (
-            counts[last],
-            float(ratios[last]),
-            self.deals + last + 1,
-        )
+        self._counts, self.llr = counts[last], float(ratios[last])
+        self.deals += last + 1
         if outside.any():
             self.verdict = "better" if self.llr > 0 else "not better"
 

@@ -51,10 +51,8 @@ def share_interval(shares: NDArray[Any], deals: NDArray[np.int64], players: int)
     if 0 < mean < 1:
         pull = margin**2 / (mean * (1 - mean))  # z² / n in Wilson's formula
         centre, reach = mean + pull / 2, math.hypot(margin, pull / 2)
-        low, high = (
-            min(low, (centre - reach) / (1 + pull)),
-            max(high, (centre + reach) / (1 + pull)),
-        )
+        low = min(low, (centre - reach) / (1 + pull))
+        high = max(high, (centre + reach) / (1 + pull))
     return max(low, 0.0), min(high, 1.0)
 
 

@@ -1,7 +1,5 @@
 """Many games stepped natively in one call, for reinforcement learning."""
 
-from __future__ import annotations
-
 import threading
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any

@@ -1,7 +1,5 @@
 """The default model, and any model as the evaluator of a search."""
 
-from __future__ import annotations
-
 import contextlib
 from collections.abc import Iterator
 from typing import Any

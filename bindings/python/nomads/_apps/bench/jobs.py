@@ -1,5 +1,6 @@
 """The pieces of work that are timed. Each takes a size and a seed, and returns a rate a second."""
 
+import functools
 import importlib.util
 import json
 import os
@@ -13,15 +14,40 @@ from typing import Any
 import numpy as np
 
 from nomads import _core
+from nomads._agents.registry import agent
 from nomads._agents.result import SearchResult
 from nomads._agents.search import search
-from nomads._apps.bench.positions import position
 from nomads._games.kit import kit_of
 from nomads._learn.vector_env import vector_env
-from nomads._model.game import Game, game_names
+from nomads._model.game import Game, game, game_names
 from nomads._model.state import State
 
 PLAIN_BUILD = {"GLIBC_TUNABLES": "glibc.cpu.hwcaps=-AVX2"}
+STAGES = {"opening": 0.0, "middle": 0.5, "late": 0.85}
+
+
+@functools.cache
+def _choices(name: str, players: int) -> list[State]:
+    """Each real choice of one seeded game between greedy agents, from the first that counts.
+
+    They depend on the rules alone, and not on search.
+    """
+    state, player = game(name, players).new_state(), agent("greedy", seed=1)
+    choices: list[State] = []
+    state.deal(seed=1)
+    while not state.is_over:
+        moves = state.legal_moves()
+        begun = choices or any(move.text.startswith(kit_of(name)._first_verb) for move in moves)
+        if begun and len(moves) > 1:
+            choices.append(state.copy())
+        state.play(player.choose(state))
+        state.deal(seed=1)
+    return choices
+
+
+def position(name: str, players: int, stage: str = "opening") -> State:
+    choices = _choices(name, players)
+    return choices[int(STAGES[stage] * len(choices))].copy()
 
 
 def _rate(work: Callable[[], int]) -> float:
@@ -84,10 +110,8 @@ def selfplay_games(
 def environment_steps(state: State, threads: int, rounds: int, seed: int) -> float:
     """With unpacked features and masks. Choosing the moves is not timed."""
     size = 1024
-    env, rng = (
-        vector_env(state.game, size, seed=seed, threads=threads),
-        np.random.default_rng(seed),
-    )
+    env = vector_env(state.game, size, seed=seed, threads=threads)
+    rng = np.random.default_rng(seed)
     batch, seconds = env.reset(), 0.0
     for _ in range(rounds):
         rows, ids = np.divmod(np.flatnonzero(batch.mask), state.game.num_moves)
@@ -103,8 +127,7 @@ def in_processes(
     state: State, size: int, seed: int, count: int, environment: Mapping[str, str] | None = None
 ) -> tuple[float, str]:
     """The joint rate of one-thread searches in separate processes, and the build they loaded."""
-    game = state.game
-    call = f"_serve_one_search{game.name, game.players, size, seed}"
+    call = f"_serve_one_search{state.game.name, state.game.players, size, seed}"
     command = [sys.executable, "-c", f"from {__name__} import _serve_one_search; {call}"]
     variables = os.environ | dict(environment or {})
     pipe = subprocess.PIPE
@@ -144,9 +167,9 @@ def peer_stepped_games(size: int, seed: int, *, copying: bool) -> float:
 def peer_mcts(size: int, seed: int) -> float:
     """OpenSpiel's C++ MCTS from the start of that game."""
     pyspiel = importlib.import_module("pyspiel")
-    game, rollouts = pyspiel.load_game(peer_game()), pyspiel.RandomRolloutEvaluator(1, seed)
-    bot = pyspiel.MCTSBot(game, rollouts, 2.0, size, 10_000, False, seed, False)
-    return _rate(lambda: int(bot.mcts_search(game.new_initial_state()).explore_count))
+    peer, rollouts = pyspiel.load_game(peer_game()), pyspiel.RandomRolloutEvaluator(1, seed)
+    bot = pyspiel.MCTSBot(peer, rollouts, 2.0, size, 10_000, False, seed, False)
+    return _rate(lambda: int(bot.mcts_search(peer.new_initial_state()).explore_count))
 
 
 def peer_ismcts(size: int, seed: int) -> float:

@@ -8,7 +8,7 @@ from typing import Any
 
 from nomads import _core
 from nomads._apps.bench import jobs
-from nomads._apps.bench.positions import STAGES, position
+from nomads._apps.bench.jobs import STAGES, position
 from nomads._apps.bench.report import BenchReport, Row
 from nomads._formats.weights import shipped_weights, why_none_ship
 from nomads._model.state import State

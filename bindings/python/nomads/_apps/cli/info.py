@@ -25,15 +25,8 @@ def info(as_json: common.AsJson = False) -> None:
     games = [_facts_of(about) for about in _core.games()]
     build, threads = _core.instruction_set(), _core.available_threads()
     if as_json:
-        common.print_json(
-            {
-                "version": NOMADS_VERSION,
-                "instruction_set": build,
-                "threads": threads,
-                "cmake_dir": str(CMAKE_DIR),
-                "games": games,
-            }
-        )
+        facts = {"version": NOMADS_VERSION, "instruction_set": build, "threads": threads}
+        common.print_json(facts | {"cmake_dir": str(CMAKE_DIR), "games": games})
         return
     print(f"nomads {NOMADS_VERSION}\ninstruction set: {build}\nthreads: {threads}")
     print(f"CMake package: {CMAKE_DIR}")

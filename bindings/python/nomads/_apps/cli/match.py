@@ -11,7 +11,7 @@ import typer
 from nomads._apps.cli import common
 from nomads._apps.cli.sources import game_from
 from nomads._compare import matches, sequential
-from nomads._compare.guests import AgentError
+from nomads._compare.jobs import AgentError
 from nomads._compare.report import Report
 
 Workers = Annotated[

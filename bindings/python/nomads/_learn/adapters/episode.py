@@ -1,7 +1,5 @@
 """What the PettingZoo and Gymnasium adapters share."""
 
-from __future__ import annotations
-
 from typing import Any
 
 import gymnasium

@@ -1,7 +1,5 @@
 """One seat of any game as a Gymnasium environment."""
 
-from __future__ import annotations
-
 import warnings
 from collections.abc import Sequence
 from typing import Any

@@ -1,7 +1,5 @@
 """The positions and records of self-play, as arrays."""
 
-from __future__ import annotations
-
 import operator
 from collections.abc import Sequence
 from functools import cached_property

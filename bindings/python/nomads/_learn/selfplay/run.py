@@ -1,7 +1,5 @@
 """A run of self-play, cut into batches that can each be played anywhere, and again."""
 
-from __future__ import annotations
-
 import contextlib
 from collections.abc import Callable, Generator, Mapping
 from functools import partial

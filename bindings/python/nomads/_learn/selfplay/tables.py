@@ -1,7 +1,5 @@
 """Games played side by side, so that every round of moves is one batch of searches."""
 
-from __future__ import annotations
-
 import random
 from collections.abc import Callable, Iterable
 from typing import Any

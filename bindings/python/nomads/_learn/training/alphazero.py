@@ -1,13 +1,12 @@
 """AlphaZero (Silver et al., 2018) with Gumbel search (Danihelka et al., 2022), for any model."""
 
-from __future__ import annotations
-
 import functools
 import math
 import statistics
 from collections.abc import Mapping
 from dataclasses import asdict, dataclass
 from pathlib import Path
+from types import SimpleNamespace
 from typing import Any
 
 import numpy as np
@@ -75,14 +74,16 @@ class AlphaZero:
         device: str | torch.device | None = None,
     ) -> None:
         self._game, self._seed, self._threads = game, seed, threads
-        self._simulations = whole_number("simulations", simulations, 2, 100_000)
-        self._size = whole_number("tables", tables, 1, 65_536)
-        self._rate = real_number("rate", rate, 0, 1e6)
-        self._batch = whole_number("batch", batch, 2, 65_536)
-        self._capacity = whole_number("buffer", buffer, 1, 5_000_000)
-        self._reuse = real_number("reuse", reuse, 0.01, 1000)
-        self._decay = real_number("decay", decay, 0, 1)
-        self._softness = real_number("softness", softness, 0, 1000)
+        self._settings = SimpleNamespace(
+            simulations=whole_number("simulations", simulations, 2, 100_000),
+            tables=whole_number("tables", tables, 1, 65_536),
+            rate=real_number("rate", rate, 0, 1e6),
+            batch=whole_number("batch", batch, 2, 65_536),
+            buffer=whole_number("buffer", buffer, 1, 5_000_000),
+            reuse=real_number("reuse", reuse, 0.01, 1000),
+            decay=real_number("decay", decay, 0, 1),
+            softness=real_number("softness", softness, 0, 1000),
+        )
         if model is None:
             width = whole_number("width", 128 if width is None else width, 1, MAX_WIDTH)
             model = DefaultModel(game, width, seed)
@@ -90,25 +91,18 @@ class AlphaZero:
             raise ValueError("width is a setting of the default model, so give it or model=")
         self._model = _moved(require_module(model), device)
         self._evaluator = ModelEvaluator(self._model, game)
-        self._optimizer = torch.optim.AdamW(self._model.parameters(), self._rate, (0.9, 0.99))
+        self._optimizer = torch.optim.AdamW(
+            self._model.parameters(), self._settings.rate, (0.9, 0.99)
+        )
         self._search = BatchedSearch(
-            "mcts:selection=gumbel,noise=1", {"simulations": self._simulations}
+            "mcts:selection=gumbel,noise=1", {"simulations": self._settings.simulations}
         )
         self._replay = Replay.empty(game)
         self._counts = _Counts()
         self._tables: list[Table] = []
 
     def settings(self) -> dict[str, Any]:
-        return description_of(self._model) | {
-            "simulations": self._simulations,
-            "tables": self._size,
-            "rate": self._rate,
-            "batch": self._batch,
-            "buffer": self._capacity,
-            "reuse": self._reuse,
-            "decay": self._decay,
-            "softness": self._softness,
-        }
+        return description_of(self._model) | vars(self._settings)
 
     def advance(self, progress: float) -> Step:
         self._counts.steps += 1
@@ -120,39 +114,44 @@ class AlphaZero:
 
     def _play(self) -> tuple[int, int]:
         """Makes a few moves at every table, and returns the games and positions that ended."""
-        while len(self._tables) < self._size:
+        while len(self._tables) < self._settings.tables:
             self._tables.append(Table(self._game, self._seed, self._counts.games, sampled=0))
             self._counts.games += 1
         search = functools.partial(self._search.run, self._evaluator)
         with evaluating(self._model):
-            for _ in range(max(1, _EVALUATIONS_IN_A_STEP // (self._size * self._simulations))):
+            for _ in range(
+                max(
+                    1,
+                    _EVALUATIONS_IN_A_STEP // (self._settings.tables * self._settings.simulations),
+                )
+            ):
                 play_round(self._game, self._tables, search)
         finished = [table for table in self._tables if table.is_over]
         if not finished:
             return 0, 0
         self._tables = [table for table in self._tables if not table.is_over]
         data = data_of(self._game, finished)
-        targets = value_targets(data, self._softness, self._decay)
-        self._replay = self._replay.extended(data, targets, self._capacity)
-        self._counts.owed += math.ceil(self._reuse * len(data))
+        targets = value_targets(data, self._settings.softness, self._settings.decay)
+        self._replay = self._replay.extended(data, targets, self._settings.buffer)
+        self._counts.owed += math.ceil(self._settings.reuse * len(data))
         return len(finished), len(data)
 
     def _learn(self, progress: float, rng: np.random.Generator) -> list[float]:
         losses = []
         self._model.train()
-        while self._counts.owed >= self._batch:
+        while self._counts.owed >= self._settings.batch:
             warmth = min(1, (self._counts.updates + 1) / _WARM_UP_UPDATES)
             for group in self._optimizer.param_groups:
-                group["lr"] = self._rate * warmth * (1 - 0.95 * progress)
+                group["lr"] = self._settings.rate * warmth * (1 - 0.95 * progress)
             self._optimizer.zero_grad()
-            loss = self._loss(self._replay.sample(self._batch, rng))
+            loss = self._loss(self._replay.sample(self._settings.batch, rng))
             torch.autograd.backward(loss)
             size = torch.nn.utils.clip_grad_norm_(self._model.parameters(), 1)
             if not (loss + size).isfinite():
                 raise DivergedError("training diverged: the loss is not finite")
             self._optimizer.step()
             self._counts.updates += 1
-            self._counts.owed -= self._batch
+            self._counts.owed -= self._settings.batch
             losses.append(loss.item())
         return losses
 
@@ -195,7 +194,9 @@ class AlphaZero:
         return MODEL.pack(tensors, self._game, **description_of(self._model), **notes)
 
     def agent(self, weights: Path) -> ModelAgent:
-        return ModelAgent(weights, self._model, self._seed, {"simulations": self._simulations})
+        return ModelAgent(
+            weights, self._model, self._seed, {"simulations": self._settings.simulations}
+        )
 
 
 def _moved(model: torch.nn.Module, device: str | torch.device | None) -> torch.nn.Module:

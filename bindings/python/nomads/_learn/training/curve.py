@@ -46,10 +46,8 @@ def curve_figure(curve: Sequence[CurvePoint], title: str, opponent: str, players
     strength, loss = figure.subplots(2, sharex=True, height_ratios=[2, 1])
     minutes = [point.seconds / 60 for point in curve]
     strength.plot(minutes, [point.win_share for point in curve], "o-", label=f"against {opponent}")
-    lows, highs = (
-        [point.win_share_low for point in curve],
-        [point.win_share_high for point in curve],
-    )
+    lows = [point.win_share_low for point in curve]
+    highs = [point.win_share_high for point in curve]
     strength.fill_between(minutes, lows, highs, alpha=0.2, label="95% interval")
     rivals = [point.share_against_best for point in curve]
     strength.plot(minutes, rivals, "s--", label="against its best earlier checkpoint")

@@ -39,6 +39,7 @@ if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
 _METHODS = ["td", "alphazero"]
+_CHECKPOINT = "checkpoint.safetensors"
 _STAGES = 10  # measured checkpoints in a run, unless that would leave them too far apart
 _LONGEST_STAGE = 300
 _SAVE_EVERY = 15
@@ -95,7 +96,7 @@ def train(
     make = _maker(method, settings)
     out = typed_path(out)
     _require_nameable(out)
-    path = out / "checkpoint.safetensors"
+    path = out / _CHECKPOINT
     fresh_seed = seed_of(seed)
     with locked_folder(out) as folder:
         checkpoint = read_checkpoint(path, game) if path.exists() else None
@@ -210,20 +211,10 @@ class _Run:
         is_best = share is None or share >= 1 / self._game.players
         if is_best:
             write_atomically(best, weights)
-        low, high = fixed.interval
+        totals = history.seconds, history.games, history.positions
         loss = statistics.fmean(self._losses) if self._losses else None
         history.curve.append(
-            CurvePoint(
-                history.seconds,
-                history.games,
-                history.positions,
-                loss,
-                fixed.win_share,
-                low,
-                high,
-                share,
-                is_best,
-            )
+            CurvePoint(*totals, loss, fixed.win_share, *fixed.interval, share, is_best)
         )
         self._losses.clear()
         self._save()
@@ -238,9 +229,7 @@ class _Run:
         return match(self._game, agents, games=deals * players, seed=seed, threads=self._threads)
 
     def _save(self) -> None:
-        write_checkpoint(
-            self._folder / "checkpoint.safetensors", self._game, self._history, self._method
-        )
+        write_checkpoint(self._folder / _CHECKPOINT, self._game, self._history, self._method)
         write_atomically(self._folder / "curve.csv", curve_csv(self._history.curve))
 
     def _draw(self) -> None:
