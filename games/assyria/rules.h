@@ -1,4 +1,4 @@
-// The rules of a round up to the income, for stepwise play and playouts alike.
+// The rules of a round up to the income, for play.cpp and the fast playout alike.
 #pragma once
 
 #include "games/assyria/state.h"

@@ -1,6 +1,6 @@
 // Uniformly random play: one step, or all the steps to the end.
-#include "games/origin/lottery.h"
 #include "games/origin/memory.h"
+#include "games/origin/move_sampler.h"
 #include "games/origin/origin.h"
 #include "games/origin/referee.h"
 
@@ -12,13 +12,13 @@ namespace nomads::origin {
     const Cards& cards = setup_.cards;
     const Choices choices(setup_, now);
     const auto id = [&](Step step) { return notation_.move(step); };
-    Lottery lottery(setup_, now, rng);
+    MoveSampler sampler(setup_, now, rng);
     switch (now.phase) {
-        case Phase::Action: return lottery.action(own.hand, id);
-        case Phase::Reward: return lottery.reward(own.hand, id);
-        case Phase::SecondTile: return lottery.second_tile(id);
-        case Phase::Invention: return id(lottery.tile(Verb::Tile, choices.fitting_tiles()));
-        case Phase::Raid: return id(lottery.tile(Verb::Raid, choices.raid_tiles()));
+        case Phase::Action: return sampler.action(own.hand, id);
+        case Phase::Reward: return sampler.reward(own.hand, id);
+        case Phase::SecondTile: return sampler.second_tile(id);
+        case Phase::Invention: return id(sampler.tile(Verb::Tile, choices.fitting_tiles()));
+        case Phase::Raid: return id(sampler.tile(Verb::Raid, choices.raid_tiles()));
         case Phase::Keep: return id(Step(Verb::Keep, rng.one_of(cards.kinds_in(own.drawn))));
         case Phase::Discard:
             return id(
@@ -40,7 +40,7 @@ namespace nomads::origin {
     const Cards& cards = setup_.cards;
     Referee referee(setup_, now);
     const auto own = [&]() -> Secrets& { return state.secrets[now.mover]; };
-    const auto lottery = [&] { return Lottery(setup_, now, rng); };
+    const auto sampler = [&] { return MoveSampler(setup_, now, rng); };
     const auto take = [&](Step step) {
         move_card(cards, now.phase, step, own(), state.decks);
         referee.apply(step);
@@ -65,13 +65,13 @@ namespace nomads::origin {
         ++steps;
     };
     while (now.phase != Phase::Over) {
-        if (now.phase == Phase::Action) lottery().action(own().hand, take);
-        if (now.phase == Phase::Reward) lottery().reward(own().hand, take);
-        if (now.phase == Phase::SecondTile) lottery().second_tile(take);
+        if (now.phase == Phase::Action) sampler().action(own().hand, take);
+        if (now.phase == Phase::Reward) sampler().reward(own().hand, take);
+        if (now.phase == Phase::SecondTile) sampler().second_tile(take);
         if (now.phase == Phase::Invention)
-            take(lottery().tile(Verb::Tile, Choices(setup_, now).fitting_tiles()));
+            take(sampler().tile(Verb::Tile, Choices(setup_, now).fitting_tiles()));
         if (now.phase == Phase::Raid)
-            take(lottery().tile(Verb::Raid, Choices(setup_, now).raid_tiles()));
+            take(sampler().tile(Verb::Raid, Choices(setup_, now).raid_tiles()));
         if (now.phase == Phase::Draw) {
             Pile& hand = own().hand;
             hand = cards.with(hand, cards.kind_of[lowest(draw())]);

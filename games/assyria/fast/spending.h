@@ -2,10 +2,10 @@
 // bought is one word, and each purchase narrows it by table.
 #pragma once
 
-#include "games/assyria/dice.h"
+#include "games/assyria/fast/dice.h"
 #include "games/assyria/spending.h"
 
-namespace nomads::assyria::spree {
+namespace nomads::assyria::fast_spending {
 
 // The word has the cards where a pile has them, and all else in the gaps between.
 struct Layout {
@@ -36,7 +36,8 @@ struct Counter {
     constexpr Word holding(int n) const { return top() + times(n - 1); }
 };
 
-struct Shelves {
+// Where each good lies in the word.
+struct Slots {
     std::array<Counter, NumDignitaries> visits;
     std::array<Counter, MaxOfferPerRound> offers;
     Word buildings;  // a bit for each site, here and below
@@ -45,19 +46,19 @@ struct Shelves {
     Word pass;
 };
 
-constexpr Shelves Shelf = [] {
+constexpr Slots Slot = [] {
     Layout layout;
-    Shelves shelves{};
+    Slots slots{};
     for (const Dignitary dignitary : {Low, Middle, High}) {
         const int width = highest(count(ChairsAt[dignitary]) - 1) + 2;
-        shelves.visits[dignitary] = {layout.take_run(width), width};
+        slots.visits[dignitary] = {layout.take_run(width), width};
     }
-    for (Counter& offer : shelves.offers) offer = {layout.take_run(3), 3};
-    shelves.buildings = layout.take_bits(HutsPerTribe);
-    shelves.second_levels = layout.take_bits(ZigguratsPerTribe);
-    shelves.third_levels = layout.take_bits(ZigguratsPerTribe);
-    shelves.pass = layout.take_bits(1);
-    return shelves;
+    for (Counter& offer : slots.offers) offer = {layout.take_run(3), 3};
+    slots.buildings = layout.take_bits(HutsPerTribe);
+    slots.second_levels = layout.take_bits(ZigguratsPerTribe);
+    slots.third_levels = layout.take_bits(ZigguratsPerTribe);
+    slots.pass = layout.take_bits(1);
+    return slots;
 }();
 
 // What the purchase at each bit does.
@@ -83,32 +84,32 @@ inline constexpr Effects Effect = [] {
         sell(card, TermsOf[lowest(card)].price, true,
              only_if(card != Card[Plow], OneOfEach & FoodDeck));
     for (const Dignitary dignitary : {High, Middle, Low}) {
-        const Counter visit = Shelf.visits[dignitary];
+        const Counter visit = Slot.visits[dignitary];
         sell(visit.top(), TermsOf[FirstVisit + dignitary].price, false);
         effects.uses[lowest(visit.top())] = visit.times(1);
         effects.chair[lowest(visit.top())] = only_lowest(ChairsAt[dignitary]);
     }
     for (int i = 0; i < MaxOfferPerRound; ++i) {
         const Terms terms = TermsOf[FirstOffer + i];
-        sell(Shelf.offers[i].top(), terms.price, false);
-        for (const Counter offer : Shelf.offers)
-            effects.uses[lowest(Shelf.offers[i].top())] += offer.times(terms.offering);
+        sell(Slot.offers[i].top(), terms.price, false);
+        for (const Counter offer : Slot.offers)
+            effects.uses[lowest(Slot.offers[i].top())] += offer.times(terms.offering);
     }
     static_assert(2 * ZigguratPrice > MaxCamels, "a turn builds at most one ziggurat");
-    sell(Shelf.buildings, ZigguratPrice, true);
-    sell(Shelf.second_levels, SecondLevelPrice, true);
-    sell(Shelf.third_levels, ThirdLevelPrice, true);
-    sell(Shelf.pass, 0, false, ~Shelf.pass);
+    sell(Slot.buildings, ZigguratPrice, true);
+    sell(Slot.second_levels, SecondLevelPrice, true);
+    sell(Slot.third_levels, ThirdLevelPrice, true);
+    sell(Slot.pass, 0, false, ~Slot.pass);
     return effects;
 }();
 
-// The lowest n bits of a shelf, by n.
+// The lowest n of some slots, by n.
 template <Word Bits>
-inline constexpr auto Stocked = [] {
-    std::array<Word, count(Bits) + 1> stocked{};
+inline constexpr auto FirstSlots = [] {
+    std::array<Word, count(Bits) + 1> slots{};
     for (int n = 1; n <= count(Bits); ++n)
-        stocked[n] = stocked[n - 1] | only_lowest(Bits & ~stocked[n - 1]);
-    return stocked;
+        slots[n] = slots[n - 1] | only_lowest(Bits & ~slots[n - 1]);
+    return slots;
 }();
 
 constexpr int offer_room(int offering) {
@@ -124,21 +125,21 @@ inline constexpr auto Counters = [] {
             word = (word & ~counter.mask()) | counter.holding(n);
         };
         for (const Dignitary dignitary : {High, Middle, Low})
-            set(Shelf.visits[dignitary], count(ChairsAt[dignitary]));
-        for (int i = 0; i < MaxOfferPerRound; ++i) set(Shelf.offers[i], offer_room(offering) - i);
+            set(Slot.visits[dignitary], count(ChairsAt[dignitary]));
+        for (int i = 0; i < MaxOfferPerRound; ++i) set(Slot.offers[i], offer_room(offering) - i);
         words[offering] = word;
     }
     return words;
 }();
 
-constexpr Word AlwaysShelved = [] {
-    Word goods = Shelf.pass;
-    for (const Counter visit : Shelf.visits) goods |= visit.top();
-    for (const Counter offer : Shelf.offers) goods |= offer.top();
+constexpr Word AlwaysOnSale = [] {
+    Word goods = Slot.pass;
+    for (const Counter visit : Slot.visits) goods |= visit.top();
+    for (const Counter offer : Slot.offers) goods |= offer.top();
     return goods;
 }();
 
-// A spree does not watch the stock of huts, so it needs enough for any number of visits.
+// play() does not watch the stock of huts, so it needs enough for any number of visits.
 inline bool is_possible(const Tribe& tribe) {
     return tribe.stock() >= tribe.camels / TermsOf[FirstVisit + Low].price;
 }
@@ -160,19 +161,20 @@ inline int play(State& state, Tribe& tribe, Chairs taken, Dice dice) {
     const Hexes middling = tribe.ziggurats & state.second_levels & ~state.third_levels;
     Word counters = Counters[tribe.offering];
     for (const Dignitary dignitary : {High, Middle, Low})
-        counters -= Shelf.visits[dignitary].times(count(taken & ChairsAt[dignitary]));
+        counters -= Slot.visits[dignitary].times(count(taken & ChairsAt[dignitary]));
     const Word counters_before = counters;
     Word camels = tribe.camels;
-    Word open = (AlwaysShelved | (state.spare & OneOfEach) | (Card[Plow] & ~tribe.hand) |
-                 Stocked<Shelf.buildings>[count(plots)] | Stocked<Shelf.second_levels>[count(low)] |
-                 Stocked<Shelf.third_levels>[count(middling)]) &
-                counters & Effect.affordable[camels];
+    Word open =
+        (AlwaysOnSale | (state.spare & OneOfEach) | (Card[Plow] & ~tribe.hand) |
+         FirstSlots<Slot.buildings>[count(plots)] | FirstSlots<Slot.second_levels>[count(low)] |
+         FirstSlots<Slot.third_levels>[count(middling)]) &
+        counters & Effect.affordable[camels];
 
     Word bought = 0;
     Word chairs = taken;
     int steps = 0;
     const auto step = [&] {
-        steps += static_cast<int>(open != Shelf.pass);
+        steps += static_cast<int>(open != Slot.pass);
         const Word good = dice.only_one_of(open);
         const int place = lowest(good);
         bought |= good;
@@ -184,24 +186,24 @@ inline int play(State& state, Tribe& tribe, Chairs taken, Dice dice) {
     // Most turns are over in two steps, and passing again changes nothing.
     step();
     step();
-    while (open != Shelf.pass) step();
+    while (open != Slot.pass) step();
 
     const Cards card = bought & OneOfEach & FoodDeck;
-    const Counter offers = Shelf.offers[0];
+    const Counter offers = Slot.offers[0];
     tribe.camels = camels;
     tribe.chairs |= chairs ^ taken;
     tribe.offering += ((counters_before - counters) & offers.mask()) >> offers.place;
     tribe.hand = with(tribe.hand, card) | (bought & Card[Plow]);
     state.spare = without(state.spare, card);
-    if ((bought & Shelf.buildings) != 0) {
+    if ((bought & Slot.buildings) != 0) {
         const Hexes site = dice.only_one_of(plots);
         tribe.huts ^= site;
         tribe.ziggurats |= site;
     }
     // Which of a tribe's equal ziggurats rise makes no odds to any score.
-    state.second_levels |= lowest_members(low, count(bought & Shelf.second_levels));
-    state.third_levels |= lowest_members(middling, count(bought & Shelf.third_levels));
+    state.second_levels |= lowest_members(low, count(bought & Slot.second_levels));
+    state.third_levels |= lowest_members(middling, count(bought & Slot.third_levels));
     return steps;
 }
 
-}  // namespace nomads::assyria::spree
+}  // namespace nomads::assyria::fast_spending
