@@ -59,10 +59,14 @@ def test_a_first_column_of_1_is_a_move(lines):
         ("4\n4483", r'f:3: "8": there is no column 8'),
         ("4, 4\n, 3", r'f:3: "": a move cannot be empty'),
         ("4,,5", r'f:2: "": a move cannot be empty'),
+        ("moves: 0", r'f:2: "0": there is no column 0'),
+        ("4\n4\nmoves: 5, 3", r"f:4: moves: a list of moves comes before the lines"),
+        ("4\nboard: " + "......., " * 5 + "...x...", r'f:3: there is no header line .* "board"'),
+        ("4 // 5", r'f:2: "4 // 5": there is no column'),
         ("4444444", r'f:2: "4" is not legal'),
     ],
 )
-def test_digits_that_are_in_doubt_are_refused(lines, message):
+def test_moves_that_are_in_doubt_are_refused(lines, message):
     with pytest.raises(ValueError, match=f"^{message}"):
         parse(f"game: connect_four\n{lines}", "f")
 

@@ -193,6 +193,7 @@ def test_moves_may_follow_a_position(text):
         ('"plow"', '"plough"', r"f:11: .*did you mean plow"),
         ("[[tribes]]", "[[tribe]]", r"f:8: .*did you mean tribes"),
         ("game =", "Socres = [1, 2]\ngame =", r"f:1: .*did you mean scores"),
+        ('[[tribes]]\nhuts = ["d6"]', "[tribes]", r'f:13: "\[tribes]" is not valid TOML'),
         ("scores", "socres", r"f:6: .*did you mean scores"),
         ("round = 3", "influnce = 3", r"f:2: .*did you mean influence"),
         ("round = 3", "version = 2", r"f:2: it has version 2 of the format"),

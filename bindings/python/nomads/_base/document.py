@@ -1,6 +1,7 @@
 """What a text file says, whatever its syntax. The strict parsers have the first word."""
 
 import contextlib
+import functools
 import itertools
 import json
 import re
@@ -11,7 +12,7 @@ from typing import Any
 from nomads._base.checks import quoted
 from nomads._base.errors import InputError, in_file
 from nomads._base.files import plain
-from nomads._base.grammar import MAX_NESTING, TOO_DEEP, Parser, key_of
+from nomads._base.grammar import MAX_NESTING, TOO_DEEP, Parser, Path, key_of
 
 _MOST_DOTS = 32  # in a line for tomllib, whose memory grows with the square of a dotted key
 
@@ -24,7 +25,7 @@ class Document:
         uncommented = (line.partition("#")[0].strip() for line in lines)
         self.name = name
         self.titles = list(itertools.takewhile(is_title, uncommented))
-        self.moves: list[tuple[int | None, str]] = []
+        self.moves: list[tuple[int, str]] = []
         self._body = "\n" * len(self.titles) + "\n".join(lines[len(self.titles) :])
         try:
             self.syntax, self.entries = _strictly(self._body, name)
@@ -32,6 +33,7 @@ class Document:
             loose = Parser(self._body, name)
             loose.read()
             self.syntax, self.entries, self.moves = loose.syntax, loose.entries, loose.moves
+            self._lines = loose.lines
 
     def add(self, entries: dict[str, Any]) -> None:
         for key, value in entries.items():
@@ -62,18 +64,24 @@ class Document:
         except ValueError as error:
             raise self.error(error, field) from None
 
-    def _line_of(self, field: str | None) -> int | None:
+    def follows_moves(self, key: str) -> bool:
+        return bool(self.moves) and self._lines.get((key,), 0) > self.moves[0][0]
+
+    @functools.cached_property
+    def _lines(self) -> dict[Path, int]:
         """No strict parser says where a key stood, so the grammar is asked, as far as it gets."""
-        if self.syntax == "JSON" and "\n" not in self._body.strip():
-            return None
         loose = Parser(self._body, self.name)
-        with contextlib.suppress(ValueError):
-            loose.read()
+        if self.syntax != "JSON" or "\n" in self._body.strip():
+            with contextlib.suppress(ValueError):
+                loose.read()
+        return loose.lines
+
+    def _line_of(self, field: str | None) -> int | None:
         path = tuple(re.findall(r"[^][.]+", (field or "").removeprefix("components.")))
         while path:
             # By its end, since a key may stand deeper in the file than it does in the table.
-            if fitting := [each for each in loose.lines if each[-len(path) :] == path]:
-                return loose.lines[min(fitting, key=len)]
+            if fitting := [each for each in self._lines if each[-len(path) :] == path]:
+                return self._lines[min(fitting, key=len)]
             path = path[:-1]
         return None
 

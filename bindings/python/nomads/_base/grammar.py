@@ -57,7 +57,7 @@ class Parser:
         self.syntax = "record"
         """Until a sign of "TOML" or "JSON" is met."""
         self.entries: dict[str, Any] = {}
-        self.moves: list[tuple[int | None, str]] = []
+        self.moves: list[tuple[int, str]] = []
         self.lines: dict[Path, int] = {}
         self._text, self._name = text, name
         self._at, self._line = 0, 1
@@ -77,19 +77,22 @@ class Parser:
                 self._enter("JSON")
                 self._object(self.entries, ())
             else:
-                self.moves.append((self._line, self._expect(r"(?:(?!//)[^#\n])++", "a move")[0]))
+                self.moves.append((self._line, self._expect(r"[^#\n]++", "a move")[0]))
             self._expect(_END, "the end of the line")
 
     def _enter(self, syntax: str) -> None:
         self.syntax = syntax if self.syntax == "record" else self.syntax
         if self.moves and self.syntax != "record":
-            self._line = self.moves[0][0] or self._line
+            self._line = self.moves[0][0]
             self._refuse("expected a key and its value, since moves come after the last entry")
 
     def _section(self, heading: re.Match[str]) -> Place:
         table, path = self._place(self.entries, (), heading)
         self.lines.setdefault(path, self._line)
-        if heading["many"] and isinstance(table.setdefault(path[-1], []), list):
+        kind = list if heading["many"] else dict
+        if not isinstance(table.setdefault(path[-1], kind()), kind):
+            self._refuse("its name already has another kind of value")
+        if heading["many"]:
             table[path[-1]].append({})
         section, path = self._inside(table, path)
         self.lines[path] = self._line
@@ -155,7 +158,7 @@ class Parser:
         if isinstance(inner, list) and inner:
             inner, path = inner[-1], (*path, str(len(inner) - 1))
         if not isinstance(inner, dict):
-            self._refuse("its name already has a value")
+            self._refuse("its name already has another kind of value")
         return inner, path
 
     def _add(self, table: dict[str, Any], path: Path, value: Any, line: int) -> None:

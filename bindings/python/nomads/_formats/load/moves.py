@@ -23,7 +23,9 @@ def moves_in(document: Document, game: Game) -> Iterator[Line]:
         if (moves := split_moves(game, title)) and all(is_move(game, move) for move in moves):
             problem = f"{quoted(title)}: the moves come after the header"
             raise document.error(problem, "moves", number)
-    listed = document.entries.get("moves") or []
+    if document.follows_moves("moves"):
+        raise document.error("moves: a list of moves comes before the lines of moves", "moves")
+    listed = [] if document.entries.get("moves") is None else document.entries["moves"]
     listed = str(listed).splitlines() if isinstance(listed, str | int) else listed
     if not isinstance(listed, list) or not all(isinstance(move, str | int) for move in listed):
         raise document.error("moves: expected a list of moves, each in quotes", "moves")

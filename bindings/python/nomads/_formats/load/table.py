@@ -24,8 +24,9 @@ def start_in(document: Document, game: Game) -> State | View:
         return start if seat is None else start.view(seat)
     header = [*option_keys(game), *HEADER_KEYS]
     has_pieces = any(isinstance(model.get(key), list | dict) for key in table)
-    if document.syntax == "record" and not has_pieces:
-        refuse_key(document, next(iter(table)), header)
+    for key in table:
+        if document.syntax == "record" and (not has_pieces or document.follows_moves(key)):
+            refuse_key(document, key, header)
     table = _with_lists(table, model)
     try:
         if seat is None and _has_unknown_card(table):
@@ -33,9 +34,9 @@ def start_in(document: Document, game: Game) -> State | View:
         return game.from_table(table if seat is None else table | {"seat": seat})
     except InputError as error:
         # The game knows only the keys of its table, but one of the header may have been meant.
-        key = error.unknown
-        if key and key == error.field and nearest(key, [*header, error.hint or ""]) in header:
-            refuse_key(document, key, header)
+        typed = error.unknown
+        if typed and typed == error.field and nearest(typed, [*header, error.hint or ""]) in header:
+            refuse_key(document, typed, header)
         raise document.error(error) from None
 
 
