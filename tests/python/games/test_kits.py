@@ -38,9 +38,9 @@ def mentions_in(source):
 
 
 def test_no_python_outside_a_games_folder_names_the_game():
-    found = {path.name: mentions_in(path.read_text()) for path in outside_the_games_folders(".py")}
-    del found["guard.py"]  # it reads the HTTP header Origin
-    assert {name: mentions for name, mentions in found.items() if mentions} == {}
+    paths = outside_the_games_folders(".py", ".pyi")
+    paths.remove(PACKAGE / "_apps" / "serve" / "guard.py")  # it reads the HTTP header Origin
+    assert [(path, name) for path in paths for name in mentions_in(path.read_text())] == []
 
 
 def test_the_search_for_names_tells_code_from_examples():
