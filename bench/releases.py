@@ -1,6 +1,7 @@
-"""Plays an agent of this nomads against the same agent of another installation."""
+"""Plays an agent of this nomads against the same agent of another installation, in every other seat."""
 
 import argparse
+import contextlib
 import json
 import subprocess
 import sys
@@ -10,7 +11,7 @@ import nomads
 # It uses only the public interface, so that any release can run it.
 OTHER_SIDE = """
 import json, sys, nomads
-game, spec = nomads.game(sys.argv[1]), sys.argv[2]
+game, spec = nomads.game(sys.argv[1], int(sys.argv[2])), sys.argv[3]
 for line in sys.stdin:
     request = json.loads(line)
     if isinstance(request, int):
@@ -38,19 +39,23 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("python", nargs="?", default=sys.executable, help="that has the other one")
     parser.add_argument("--game", default="assyria")
+    parser.add_argument("--players", type=int, default=2)
     parser.add_argument("--agent", default="net:seconds=0.02")
     parser.add_argument("--games", type=int, default=300)
     parser.add_argument("--seed", type=int, default=1)
     parser.add_argument("--quick", action="store_true", help="a size that takes a few seconds")
     asked = parser.parse_args()
     if asked.quick:
-        asked.agent, asked.games = "net:simulations=10", 2
+        asked.agent, asked.games = "net:simulations=10", asked.players
 
-    command = [asked.python, "-c", OTHER_SIDE, asked.game, asked.agent]
-    pipe = subprocess.PIPE
-    with subprocess.Popen(command, stdin=pipe, stdout=pipe, text=True) as process:
-        agents = [asked.agent, OtherRelease(process)]
-        print(nomads.match(asked.game, agents, asked.games, seed=asked.seed))
+    command = [asked.python, "-c", OTHER_SIDE, asked.game, str(asked.players), asked.agent]
+    game, pipe = nomads.game(asked.game, asked.players), subprocess.PIPE
+    with contextlib.ExitStack() as stack:
+        agents = [asked.agent]
+        for _ in range(asked.players - 1):
+            process = subprocess.Popen(command, stdin=pipe, stdout=pipe, text=True)
+            agents.append(OtherRelease(stack.enter_context(process)))
+        print(nomads.match(game, agents, asked.games, seed=asked.seed))
 
 
 if __name__ == "__main__":

@@ -9,10 +9,10 @@
 
 #include "core/game.h"
 #include "core/workers.h"
-#include "search/encoding.h"
-#include "search/match.h"
-#include "search/training.h"
-#include "search/vector_env.h"
+#include "search/play/encoding.h"
+#include "search/play/match.h"
+#include "search/play/training.h"
+#include "search/play/vector_env.h"
 
 namespace nomads {
 
@@ -182,7 +182,7 @@ using GameMaker = std::function<std::shared_ptr<const AnyGame>(int players, cons
 
 // A game carries its own copy of search, so it must be compiled against the headers of the library
 // that loads it. Raise this when a release changes the layout of any type in them.
-constexpr int InterfaceVersion = 1;
+constexpr int InterfaceVersion = 2;
 
 // Games call this through register_game<G>(), in bindings/register.h.
 void add_game(int interface_version, const About& about, GameMaker make);

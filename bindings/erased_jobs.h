@@ -3,7 +3,7 @@
 #pragma once
 
 #include "bindings/erased_positions.h"
-#include "search/batch.h"
+#include "search/play/batch.h"
 
 namespace nomads::erased {
 

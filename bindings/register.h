@@ -112,7 +112,7 @@ class WholeGame final : public AnyGame {
     Work run_evaluations(const AnyState& from, const Network& network, int games,
                          Word seed) const override {
         const G& game = *game_;
-        Judge<G> judge(game, network);
+        NetworkEvaluator<G> evaluator(game, network);
         Rng rng(seed);
         Work work;
         for (int i = 0; i < games; ++i)
@@ -120,7 +120,7 @@ class WholeGame final : public AnyGame {
                  ++work.steps) {
                 MoveList<G> moves;
                 if (game.actor(state) != Chance) game.legal_moves(state, moves);
-                for (const Move move : moves) judge.after(state, move, game.actor(state));
+                for (const Move move : moves) evaluator.after(state, move, game.actor(state));
                 work.count += moves.size();
                 game.play(state, game.sample_move(state, rng));
             }

@@ -20,7 +20,7 @@ endif()
 
 install(DIRECTORY core search bindings DESTINATION ${include_folder} COMPONENT development
   FILES_MATCHING PATTERN *.h
-  PATTERN network_layers.h EXCLUDE PATTERN whitening.h EXCLUDE  # these need Eigen
+  PATTERN layers.h EXCLUDE PATTERN whitening.h EXCLUDE  # these need Eigen
   PATTERN module EXCLUDE PATTERN python EXCLUDE)
 
 set(config_folder ${lib_folder}/cmake/nomads)

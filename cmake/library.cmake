@@ -1,6 +1,6 @@
 # libnomads: core, the games, search, and the type-erased interface.
 set(generated ${PROJECT_BINARY_DIR}/generated)
-file(GLOB nomads_sources CONFIGURE_DEPENDS core/*.cpp search/*.cpp bindings/*.cpp)
+file(GLOB nomads_sources CONFIGURE_DEPENDS core/*.cpp search/*.cpp search/*/*.cpp bindings/*.cpp)
 
 # With CMAKE_UNITY_BUILD, as under the sanitizers, each group is compiled as one file.
 set_source_files_properties(${nomads_sources} PROPERTIES UNITY_GROUP common)

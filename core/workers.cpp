@@ -4,7 +4,6 @@
 
 #include <algorithm>
 #include <condition_variable>
-#include <future>
 #include <memory>
 #include <mutex>
 #include <utility>
@@ -18,55 +17,82 @@ constexpr std::chrono::milliseconds PollInterval{20};
 // Unwinds a task after another has failed. The first failure is the one that callers see.
 struct Abandoned : std::exception {};
 
-void run_team(int threads, const std::function<void(int)>& work) {
+void run_in_parallel(int threads, const std::function<void()>& work) {
 #ifdef _OPENMP
-#pragma omp parallel for num_threads(threads) schedule(static, 1)
-    for (int worker = 0; worker < threads; ++worker) work(worker);
+#pragma omp parallel num_threads(threads)
+    work();
 #else
     // ThreadSanitizer cannot see libgomp's barriers, so its build leaves OpenMP out.
     std::vector<std::jthread> team;
     team.reserve(threads);
-    for (int worker = 0; worker < threads; ++worker) team.emplace_back(work, worker);
+    for (int i = 0; i < threads; ++i) team.emplace_back(work);
 #endif
 }
 
-// A thread that owns a team, so that the caller is free to poll. It is kept between calls: a new
-// team may start on one core, and spin there for ten milliseconds.
-class Captain {
+// Threads that sleep between jobs, apart from the caller, who is then free to poll. They stay in
+// one parallel region: between two, OpenMP would spin for ten milliseconds on a core that has work.
+class Team {
   public:
-    std::future<void> start(std::packaged_task<void()> job) {
-        std::future<void> done = job.get_future();
+    explicit Team(int size) : size_(size) {}
+    ~Team() {
+        const std::scoped_lock lock(mutex_);
+        dismissed_ = true;
+        called_.notify_all();
+    }
+
+    // Has work(worker) called once for each worker below `workers`.
+    void start(int workers, const std::function<void(int)>& work) {
         {
             const std::scoped_lock lock(mutex_);
-            job_ = std::move(job);
+            work_ = &work;
+            unclaimed_ = unfinished_ = workers;
         }
-        called_.notify_one();
-        return done;
+        for (int i = 0; i < workers; ++i) called_.notify_one();
     }
+
+    bool finishes_within(std::chrono::milliseconds time) {
+        std::unique_lock lock(mutex_);
+        return finished_.wait_for(lock, time, [&] { return unfinished_ == 0; });
+    }
+
+    int size() const { return size_; }
 
     // A forked child has the object but none of its threads, so it must not use or wait for it.
     bool inherited() const { return process_ != getpid(); }
 
   private:
-    void serve(const std::stop_token& stop) {
+    void serve() {
         std::unique_lock lock(mutex_);
-        while (called_.wait(lock, stop, [&] { return job_.valid(); })) std::exchange(job_, {})();
+        while (true) {
+            called_.wait(lock, [&] { return unclaimed_ > 0 || dismissed_; });
+            if (dismissed_) return;
+            const int worker = --unclaimed_;
+            lock.unlock();
+            (*work_)(worker);
+            lock.lock();
+            if (--unfinished_ == 0) finished_.notify_one();
+        }
     }
 
+    int size_;
     pid_t process_ = getpid();
     std::mutex mutex_;
-    std::condition_variable_any called_;
-    std::packaged_task<void()> job_;
-    std::jthread thread_{[this](const std::stop_token& stop) { serve(stop); }};
+    std::condition_variable called_;
+    std::condition_variable finished_;
+    const std::function<void(int)>* work_ = nullptr;
+    int unclaimed_ = 0;
+    int unfinished_ = 0;
+    bool dismissed_ = false;
+    std::jthread owner_{[this] { run_in_parallel(size_, [this] { serve(); }); }};
 };
 
 struct Dismiss {
-    void operator()(Captain* captain) const {
-        if (!captain->inherited()) delete captain;
+    void operator()(Team* team) const {
+        if (!team->inherited()) delete team;
     }
 };
 
-thread_local std::unique_ptr<Captain, Dismiss> idle_captain;
+thread_local std::unique_ptr<Team, Dismiss> idle_team;
 
 }  // namespace
 
@@ -100,7 +126,7 @@ void run_tasks(std::int64_t tasks, int threads, Monitor& monitor,
         }
     };
     std::atomic<std::int64_t> next = 0;
-    const auto take_tasks = [&](int worker) {
+    const std::function<void(int)> take_tasks = [&](int worker) {
         guarded([&] {
             for (std::int64_t index = next++; index < tasks && !monitor.abandoned_; index = next++)
                 task(index, worker);
@@ -108,14 +134,11 @@ void run_tasks(std::int64_t tasks, int threads, Monitor& monitor,
     };
 
     // It is taken out meanwhile, since polling may call this function again.
-    std::unique_ptr<Captain, Dismiss> captain = std::move(idle_captain);
-    if (!captain || captain->inherited()) captain.reset(new Captain);
-    std::future<void> team =
-        captain->start(std::packaged_task<void()>([&] { run_team(threads, take_tasks); }));
-    while (team.wait_for(PollInterval) != std::future_status::ready)
-        guarded([&] { monitor.check(); });
-    idle_captain = std::move(captain);
-    team.get();
+    std::unique_ptr<Team, Dismiss> team = std::move(idle_team);
+    if (!team || team->inherited() || team->size() < threads) team.reset(new Team(threads));
+    team->start(threads, take_tasks);
+    while (!team->finishes_within(PollInterval)) guarded([&] { monitor.check(); });
+    idle_team = std::move(team);
     if (failure) std::rethrow_exception(failure);
     if (monitor.abandoned_) throw Abandoned();
 }

@@ -15,7 +15,9 @@ struct MoveReport {
     float lead = 0;    // and expected final lead, in points
     float policy = 0;  // the target for a policy network
     std::vector<Move> line = {};
-    int own_moves = 0;  // how many moves of the line belong to the same turn
+    int own_moves = 0;      // how many moves of the line belong to the same turn
+    bool proven = false;    // the value and the lead are exact
+    bool searched = false;  // or else they are only a first opinion
 };
 
 struct Result {
@@ -27,6 +29,8 @@ struct Result {
     int depth = 0;
     std::size_t bytes = 0;
     bool memory_limit_reached = false;
+    std::vector<MoveReport> turns = {};  // if asked for: best first, each its move and own moves
+    int threads = 1;                     // that it had use for
 };
 
 }  // namespace nomads

@@ -1,83 +1,97 @@
-// What a search keeps about the moves at its root, and how it ranks them.
+// The choice that a search is asked to make, and what it has found of each option.
 #pragma once
 
+#include <optional>
 #include <span>
 #include <vector>
 
-#include "core/rng.h"
-#include "search/selection.h"
+#include "core/hash.h"
+#include "search/graph/node.h"
 
 namespace nomads {
 
-// Sums over the simulations that began with one move. Edges keep only rewards, to stay small.
+using Line = std::vector<Move>;
+
+// Sums over the simulations that began with one option, for the seat at the root.
 struct Tally {
-    std::int64_t finished = 0;
+    double weight = 0;
     double wins = 0;
     double leads = 0;
-    double rewards = 0;
-    double rewards_squared = 0;
-    double rewards_by_wins = 0;
-    double rewards_by_leads = 0;
 
     void operator+=(const Tally& other) {
-        finished += other.finished;
+        weight += other.weight;
         wins += other.wins;
         leads += other.leads;
-        rewards += other.rewards;
-        rewards_squared += other.rewards_squared;
-        rewards_by_wins += other.rewards_by_wins;
-        rewards_by_leads += other.rewards_by_leads;
     }
-    void add(const Outcome& outcome, Seat seat, double reward) {
-        const double win = outcome.win[seat];
-        const double lead = outcome.lead[seat];
-        *this += {1, win, lead, reward, reward * reward, reward * win, reward * lead};
-    }
-
-    // Minimax gives a move a reward other than its leaves' mean. This moves the wins and leads to
-    // match, along the lines that fit them to the reward over `all` of the search's leaves.
-    void shift_to(double reward, const Tally& all);
 };
 
-// One root move, over all trees and worlds.
-struct RootMove {
+// One option, over all graphs and worlds.
+struct OptionFigures {
     int visits = 0;
     float prior = 0;
     float reward = 0;  // the mean, or the first opinion if there are no visits
-    float noise = 0;   // Gumbel noise, drawn once for the search
+    float reward_weight = 0;
+    Tally tally;
+    bool searched = false;
+    std::optional<Proof> proof;
+    Node* proven_child = nullptr;
 };
 
-// Sequential halving with Gumbel noise (Danihelka, Guez, Schrittwieser and Silver, 2022). It spends
-// few simulations well, and its policy is an improvement even so.
-class Halving {
+// The options are single moves, of which search finds the best, or whole turns, which it compares
+// by giving each contender the same number of simulations.
+class Root {
   public:
-    Halving() = default;
-    Halving(int moves, int simulations);
+    Seat seat = 0;
+    std::vector<int> contenders;
 
-    // The index of the move to visit next. Call it once for each simulation.
-    int next(std::span<const RootMove> moves);
+    void offer_moves(std::span<const Move> moves, bool all_legal) {
+        lines_.clear();
+        for (const Move move : moves) lines_.push_back({move});
+        labels_.assign(moves.begin(), moves.end());
+        contenders.clear();
+        index_labels();
+        if (all_legal) salt_ = 0;
+    }
+
+    void offer_turns(std::vector<Line> turns) {
+        lines_ = std::move(turns);
+        labels_.clear();
+        contenders.clear();
+        for (int i = 0; i < size(); ++i) {
+            labels_.emplace_back(i);
+            contenders.push_back(i);
+        }
+        index_labels();
+    }
+
+    int size() const { return static_cast<int>(lines_.size()); }
+    bool compares() const { return !contenders.empty(); }
+    bool contends(int index) const {
+        return !compares() || std::ranges::count(contenders, index) > 0;
+    }
+
+    // Only a choice among all the legal moves shares the position's own node.
+    Key key_at(Key position) const { return position ^ salt_; }
+
+    // What the root's edges hold in place of moves.
+    std::span<const Move> labels() const { return labels_; }
+    int index(Move label) const { return indices_[label.id]; }
+    const Line& line(int index) const { return lines_[index]; }
+    const Line& line(Move label) const { return lines_[index(label)]; }
 
   private:
-    void begin_round(std::span<const RootMove> moves);
+    void index_labels() {
+        indices_.resize(labels_.back().id + 1);
+        for (int i = 0; i < size(); ++i) indices_[labels_[i].id] = static_cast<std::uint16_t>(i);
+        salt_ = mix(0, compares());
+        for (const Line& line : lines_)
+            for (const Move move : line) salt_ = mix(salt_, move.id, line.size());
+    }
 
-    std::vector<int> survivors_;
-    int per_round_ = 0;
-    int visits_left_ = 0;
-    bool begun_ = false;
+    std::vector<Line> lines_;
+    std::vector<Move> labels_;  // ascending
+    std::vector<std::uint16_t> indices_;
+    Key salt_ = 0;
 };
-
-// The indices of the moves, best first.
-std::vector<int> ranking(std::span<const RootMove> moves, const Settings& settings);
-
-// The target for a policy network: the shares of the visits, or Gumbel's improved policy.
-std::vector<float> improved_policy(std::span<const RootMove> moves, const Settings& settings);
-
-// Turns logits, held in place of the priors, into priors that sum to one.
-void softmax_priors(std::span<Candidate> candidates);
-
-// Mixes Dirichlet noise into priors, as AlphaZero does at the root. `noise` 1 makes it a quarter.
-void add_prior_noise(std::span<Candidate> candidates, float noise, Rng& rng);
-
-inline float gumbel_noise(Rng& rng) { return -std::log(-std::log(rng.uniform())); }
 
 }  // namespace nomads

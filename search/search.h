@@ -1,12 +1,17 @@
-// A search as a whole: its trees, its threads, its budget, and what it found.
+// A search as a whole: its graphs, its threads, its budget, and what it found.
 #pragma once
 
-#include <deque>
-#include <limits>
-
 #include "core/workers.h"
-#include "search/evaluators.h"
-#include "search/lines.h"
+#include "search/budget.h"
+#include "search/descent.h"
+#include "search/endgame.h"
+#include "search/methods/network.h"
+#include "search/methods/playouts.h"
+#include "search/report/turns.h"
+#include "search/worlds/fixed_deals.h"
+#include "search/worlds/multiple_observer.h"
+#include "search/worlds/open.h"
+#include "search/worlds/single_observer.h"
 
 namespace nomads {
 
@@ -21,25 +26,49 @@ void require_to_move(const G& game, const ViewOf<G>& view) {
 }
 
 template <Game G>
+std::unique_ptr<Worlds<G>> make_worlds(const G& game, const Settings& settings) {
+    if constexpr (!HiddenGame<G>)
+        return std::make_unique<OpenWorld<G>>(game, settings);
+    else if (settings.hidden == Hidden::SingleObserver)
+        return std::make_unique<SingleObserver<G>>(game, settings);
+    else if (settings.hidden == Hidden::MultipleObserver)
+        return std::make_unique<MultipleObserver<G>>(game, settings);
+    else
+        return std::make_unique<FixedDeals<G>>(game, settings);
+}
+
+template <Game G>
 class Search {
     using State = typename G::State;
 
   public:
-    Search(const G& game, Settings settings, const Network* network = nullptr)
-        : game_(game), settings_(std::move(settings)) {
-        require(settings_.kind != Kind::Net || network != nullptr, "the net agent needs weights");
-        shared_ = settings_.parallel == Parallel::Tree && settings_.threads > 1;
-        const int trees = shared_ ? 1 : settings_.threads;
-        const std::size_t limit = (static_cast<std::size_t>(settings_.memory) << 20) / trees;
-        for (int i = 0; i < trees; ++i)
-            trees_.emplace_back(limit, shared_, settings_.kind == Kind::Mcts);
-        for (int i = 0; i < settings_.threads; ++i) {
-            walkers_.emplace_back(game, settings_, question_, tree_of(i), shared_);
-            if (settings_.kind == Kind::Net) judges_.emplace_back(game, *network);
-        }
-        question_.rank.resize(game.num_moves());
+    using MakeMethod = std::function<std::unique_ptr<Method<G>>(const Worlds<G>&, Worker&)>;
+
+    Search(const G& game, Settings settings, const MakeMethod& make_method)
+        : game_(game), settings_(std::move(settings)), worlds_(make_worlds(game, settings_)) {
+        require(settings_.focus.turns >= 0 && settings_.focus.turns <= MaxTurns,
+                "turns must be from 1 to ", MaxTurns);
+        const int threads = settings_.threads = useful_threads(settings_);
+        shared_ = settings_.parallel == Parallel::Tree && threads > 1;
+        const int graphs = shared_ ? 1 : threads;
+        const std::size_t limit = (static_cast<std::size_t>(settings_.memory) << 20) / graphs;
+        for (int i = 0; i < graphs; ++i)
+            graphs_.emplace_back(limit, shared_, settings_.kind == Kind::Mcts);
+        for (int i = 0; i < threads; ++i)
+            threads_.emplace_back(*this, graphs_[i % graphs], make_method);
     }
-    Search(const Search&) = delete;  // the walkers point back at it
+
+    Search(const G& game, const Settings& settings, const Network* network = nullptr)
+        : Search(game, settings,
+                 [&](const Worlds<G>& worlds, Worker& worker) -> std::unique_ptr<Method<G>> {
+                     if (settings.kind != Kind::Net)
+                         return std::make_unique<PlayoutMethod<G>>(worlds, worker);
+                     require(network != nullptr, "the net agent needs weights");
+                     return std::make_unique<NetworkMethod<G>>(worlds, worker,
+                                                               NetworkEvaluator<G>(game, *network));
+                 }) {}
+
+    Search(const Search&) = delete;  // its threads point back at it
     Search& operator=(const Search&) = delete;
 
     // The next search begins from nothing.
@@ -49,189 +78,257 @@ class Search {
     void start(const ViewOf<G>& view, Word seed, const State* truth = nullptr) {
         const Clock::time_point began = Clock::now();
         require_to_move(game_, view);
-        require(settings_.hidden != Hidden::Oracle || truth != nullptr,
+        const bool oracle = settings_.hidden == Hidden::Oracle;
+        require(!oracle || truth != nullptr,
                 "hidden=oracle looks at the true cards, so it works only inside a match");
-        const bool reuse = reusable_ && seat_of(view) == seat_of(question_.view);
-        reusable_ = false;
-        ask(view, seed, truth);
+        const bool reuse = std::exchange(reusable_, false) && seat_of(view) == root_.seat;
+        Rng rng(seed);
+        worlds_->start(view, oracle ? truth : nullptr, rng);
+        offer_moves();
 
-        const int budget = settings_.simulations.value_or(MaxSimulations);
-        const int threads = settings_.threads;
         bool cleared = false;
-        for (int i = 0; i < threads; ++i) {
-            if (i < std::ssize(trees_)) cleared = prepare_tree(i, reuse);
-            walkers_[i].start(mix(seed, i + 1),
-                              budget / threads + static_cast<int>(i < budget % threads), cleared);
+        for (int i = 0; Thread & thread : threads_) {
+            const bool owner = i < std::ssize(graphs_);
+            if (owner) cleared = prepare(graphs_[i], reuse);
+            thread.worker.start(seed, i++, cleared);
+            thread.endgame.start(owner);
         }
-        // Without merging a key names a path from the root, and fixed worlds are drawn anew.
+        begin(Stage::Free);
+        // Without merging a key names a path from the root.
         reusable_ = settings_.reuse && settings_.merge && settings_.noise == 0 &&
-                    settings_.selection != Selection::Gumbel && question_.worlds.empty();
+                    !info_of(settings_.selection).plans_ahead && worlds_->fixed_count() == 0;
         seconds_ = seconds_since(began);
     }
 
-    // Searches for at most `slice` seconds, and returns whether the budget is spent. Where the
-    // budget is in simulations, how a search is sliced does not change its result.
+    // Searches for about `slice` seconds, or until leaves wait for the caller, and returns whether
+    // the search is over. With a budget in simulations, slices do not change the result.
     bool run(Monitor& monitor, double slice = std::numeric_limits<double>::infinity()) {
-        const Clock::time_point began = Clock::now();
-        const double allowed =
-            std::min(slice, settings_.seconds.value_or(slice + seconds_) - seconds_);
-        do {
-            if (shared_ && trees_[0].crowded()) trees_[0].make_room();
-            run_tasks(settings_.threads, settings_.threads, monitor, [&](std::int64_t index, int) {
-                work(static_cast<int>(index), monitor, began, allowed);
-            });
-        } while (!quotas_met() && seconds_since(began) < allowed);
-        seconds_ += seconds_since(began);
-        return quotas_met() || (settings_.seconds && seconds_ >= *settings_.seconds);
+        const double pause = seconds_ + slice;
+        while (stage_ != Stage::Done) {
+            const double deadline = Allowance(settings_, stage_).seconds;
+            if (!stage_is_over(deadline)) run_threads(monitor, std::min(pause, deadline), deadline);
+            if (threads_[0].method->waiting()) break;
+            if (stage_is_over(deadline)) next_stage();
+            if (seconds_ >= pause) break;
+        }
+        return stage_ == Stage::Done;
     }
 
-    // For a caller that evaluates the leaves itself.
-    Walker<G>& walker() { return walkers_[0]; }
-    Tree& tree() { return trees_[0]; }
+    // For a caller whose own time counts too.
+    void set_seconds(double spent) { seconds_ = spent; }
 
     std::int64_t simulations() const {
         std::int64_t total = 0;
-        for (const Walker<G>& walker : walkers_) total += walker.simulations();
+        for (const Thread& thread : threads_) total += thread.worker.simulations();
         return total;
     }
 
-    Move best() const { return question_.moves[ranking(root_moves(), settings_)[0]]; }
+    Move best() const { return root_.line(first_worker().ranking(figures())[0]).front(); }
 
     Result result(bool lines = true) {
-        Result result = {
-            .moves = move_reports(lines), .simulations = simulations(), .seconds = seconds_};
-        for (const Walker<G>& walker : walkers_) {
-            result.steps += walker.steps;
-            result.depth = std::max(result.depth, walker.depth);
+        std::vector<Key> turn_ends;
+        Result result = {.moves = reports(lines || settings_.focus.turns > 0, turn_ends),
+                         .simulations = simulations(),
+                         .seconds = seconds_,
+                         .threads = settings_.threads};
+        if (root_.compares()) {
+            result.turns = std::exchange(result.moves, free_moves_);
+            apply_turns(result.moves, result.turns, settings_.focus.turns);
+        } else if (settings_.focus.turns > 0) {
+            for (std::size_t i = 0; i < turn_ends.size(); ++i)
+                if (std::ranges::find(turn_ends, turn_ends[i]) == turn_ends.begin() + i)
+                    result.turns.push_back(result.moves[i]);
         }
-        for (Tree& tree : trees_) {
-            result.nodes += tree.nodes();
-            result.bytes += tree.bytes();
-            result.memory_limit_reached |= tree.full();
+        result.turns.resize(std::min<std::size_t>(result.turns.size(), settings_.focus.turns));
+        for (const Thread& thread : threads_) {
+            result.steps += thread.worker.moves_played;
+            result.depth = std::max(result.depth, thread.worker.depth);
+        }
+        for (Graph& graph : graphs_) {
+            result.nodes += graph.nodes();
+            result.bytes += graph.bytes();
+            result.memory_limit_reached |= graph.full();
         }
         return result;
     }
 
   private:
-    Tree& tree_of(int walker) { return trees_[shared_ ? 0 : walker]; }
+    struct Thread {
+        Thread(Search& search, Graph& graph, const MakeMethod& make_method)
+            : worker(search.settings_,
+                     {search.game_.players(), G::Info.lead_scale, max_lead_of<G>(), HiddenGame<G>},
+                     search.root_, graph, search.shared_),
+              method(make_method(*search.worlds_, worker)),
+              descent(*search.worlds_, *method, worker),
+              endgame(*search.worlds_, worker) {}
 
-    bool quotas_met() const { return std::ranges::all_of(walkers_, &Walker<G>::finished); }
+        Worker worker;
+        std::unique_ptr<Method<G>> method;
+        Descent<G> descent;
+        Endgame<G> endgame;
+    };
 
-    void ask(const ViewOf<G>& view, Word seed, const State* truth) {
-        Rng rng(seed);
-        question_.view = view;
-        MoveList<G> moves;
-        game_.legal_moves(any_world(game_, view), moves);
-        question_.moves.assign(moves.begin(), moves.end());
-        question_.noise.assign(moves.size(), 0);
-        for (int i = 0; i < moves.size(); ++i) {
-            question_.rank[moves[i].id] = static_cast<std::uint16_t>(i);
-            if (settings_.selection == Selection::Gumbel)
-                question_.noise[i] = static_cast<float>(settings_.noise) * gumbel_noise(rng);
+    const Worker& first_worker() const { return threads_[0].worker; }
+
+    // The root.
+
+    void offer_moves() {
+        Leaf<G> leaf;
+        root_positions_.clear();
+        for (leaf.world = 0; leaf.world < std::max(1, worlds_->fixed_count()); ++leaf.world) {
+            Rng rng(0);
+            worlds_->sample(leaf, rng);
+            root_positions_.push_back(worlds_->key_of(leaf));
         }
-        question_.worlds.clear();
-        if (HiddenGame<G> && settings_.hidden == Hidden::Oracle) question_.worlds.push_back(*truth);
-        if (HiddenGame<G> && settings_.hidden == Hidden::Determinized)
-            for (int i = 0; i < settings_.worlds; ++i)
-                question_.worlds.push_back(sample_world(game_, view, rng));
+        worlds_->list_moves(leaf);
+        const std::vector<Move>& chosen = settings_.focus.moves;
+        for (const Move move : chosen)
+            if (!leaf.moves.contains(move))
+                fail(move.id < game_.num_ids() ? game_.name(move) : concat("move ", move.id),
+                     " is not legal here");
+        std::vector<Move> moves(leaf.moves.begin(), leaf.moves.end());
+        if (!chosen.empty())
+            std::erase_if(moves, [&](Move move) { return std::ranges::count(chosen, move) == 0; });
+        root_.seat = worlds_->seat();
+        root_.offer_moves(moves, std::ssize(moves) == leaf.moves.size());
     }
 
-    // Keeps the tree if it knows the new root and has room to grow. Returns whether it was cleared.
-    bool prepare_tree(int index, bool reuse) {
+    // Keeps the graph if it knows the new root and has room to grow. Returns whether it was
+    // cleared.
+    bool prepare(Graph& graph, bool reuse) {
         // Simulations a second, guessed low: the table grows if there are more.
         const double rate = settings_.uses_playouts()     ? 1e5
                             : settings_.kind == Kind::Net ? 1e4
                                                           : 10;
-        Tree& tree = trees_[index];
-        Node* root = reuse ? tree.find(walkers_[index].root_key(0)) : nullptr;
-        // A node that was made below the root may hold only a shortlist of its moves.
-        const bool clear = root == nullptr || root->size != std::ssize(question_.moves) ||
-                           tree.full() || tree.half_spent() || root->visits > MaxSimulations / 20;
-        if (clear) tree.clear();
+        Node* known = reuse ? graph.find(root_positions_[0]) : nullptr;
+        const bool clear = known == nullptr || graph.full() || graph.half_spent() ||
+                           known->visits > MaxSimulations / 20;
+        if (clear) graph.clear();
         const double expected =
             std::min<double>(settings_.simulations.value_or(MaxSimulations),
                              settings_.seconds.value_or(1e9) * rate * settings_.threads);
-        tree.reserve(static_cast<std::size_t>(expected) / trees_.size() + question_.worlds.size() +
-                     4 * static_cast<std::size_t>(settings_.threads));
+        graph.reserve(static_cast<std::size_t>(expected) / graphs_.size() + worlds_->fixed_count() +
+                      4 * threads_.size());
         return clear;
     }
 
-    void work(int index, Monitor& monitor, Clock::time_point began, double allowed) {
-        Walker<G>& walker = walkers_[index];
-        Tree& tree = tree_of(index);
-        const int between_checks = judges_.empty() ? 64 : 8;
-        Leaf<G> leaf;
-        do {
-            monitor.check();
-            for (int i = 0; i < between_checks && !walker.finished(); ++i) {
-                if (tree.crowded()) {
-                    if (shared_) return;
-                    tree.make_room();
-                }
-                walker.descend(leaf);
-                walker.back_up(
-                    leaf, judges_.empty()
-                              ? evaluate_by_playout(game_, settings_.playouts, walker, leaf)
-                              : evaluate_by_network(game_, judges_[index], seat_of(question_.view),
-                                                    walker, leaf));
-            }
-        } while (!walker.finished() && seconds_since(began) < allowed);
-    }
+    // The stages.
 
-    std::vector<RootMove> root_moves() const {
-        std::vector<RootMove> moves(question_.moves.size());
-        std::vector<float> weights(moves.size());
-        for (std::size_t i = 0; i < trees_.size(); ++i) walkers_[i].sum_roots(moves, weights);
-        return moves;
-    }
-
-    std::vector<MoveReport> move_reports(bool lines) {
-        std::vector<Tally> tallies(question_.moves.size());
-        Tally overall;
-        for (const Walker<G>& walker : walkers_)
-            for (std::size_t i = 0; i < tallies.size(); ++i) {
-                tallies[i] += walker.tallies[i];
-                overall += walker.tallies[i];
-            }
-        // A copy, since reading a result must not change the search that goes on.
-        std::optional<Judge<G>> judge;
-        if (!judges_.empty()) judge.emplace(judges_[0]);
-
-        const Seat seat = seat_of(question_.view);
-        const State world = any_world(game_, question_.view);
-        const std::vector<RootMove> moves = root_moves();
-        const std::vector<float> policy = improved_policy(moves, settings_);
-        std::vector<MoveReport> reports;
-        for (const int i : ranking(moves, settings_)) {
-            Tally tally = tallies[i];
-            if (judge) {
-                const Outcome opinion = judge->after(world, question_.moves[i], seat);
-                tally.add(opinion, seat, walkers_[0].rewarder()(opinion, seat));
-                if (tally.finished > 1) tally.shift_to(moves[i].reward, overall);
-            }
-            if (tally.finished == 0) tally = overall;  // an unvisited move is taken as average
-            if (tally.finished == 0)
-                tally = {1, moves[i].reward, outcome_of(game_, world).lead[seat]};
-            const auto samples = static_cast<double>(tally.finished);
-            reports.push_back({.move = question_.moves[i],
-                               .visits = moves[i].visits,
-                               .value = static_cast<float>(tally.wins / samples),
-                               .lead = static_cast<float>(tally.leads / samples),
-                               .policy = policy[i]});
-            if (lines) read_line(game_, walkers_[0], trees_, judge, reports.back());
+    void begin(Stage stage) {
+        stage_ = stage;
+        for (int i = 0; Thread & thread : threads_) {
+            thread.worker.set_quota(Allowance(settings_, stage).quota(i++, settings_.threads));
+            if (stage != Stage::Narrow) thread.worker.take_root(root_positions_);
+            if (stage == Stage::Free) thread.worker.plan_visits();
+            thread.endgame.take_root();
         }
-        return reports;
+    }
+
+    bool stage_is_over(double deadline) const {
+        if (seconds_ >= deadline && first_worker().root_node() != nullptr) return true;
+        return std::ranges::all_of(threads_, [](const Thread& thread) {
+            return thread.worker.finished() && thread.endgame.concluded();
+        });
+    }
+
+    void next_stage() {
+        const int turns = settings_.focus.turns;
+        if (turns == 0 || stage_ == Stage::Narrow) {
+            stage_ = Stage::Done;
+        } else if (stage_ == Stage::Free) {
+            std::vector<Key> turn_ends;
+            free_moves_ = reports(true, turn_ends);
+            LineReader<G> lines = reader();
+            root_.offer_turns(likely_turns(lines, free_moves_, 2 * turns));
+            begin(Stage::Wide);
+        } else {
+            root_.contenders = first_worker().ranking(figures());
+            root_.contenders.resize(std::min(turns, root_.size()));
+            begin(Stage::Narrow);
+        }
+    }
+
+    // The threads. Times are in seconds of this search.
+
+    void run_threads(Monitor& monitor, double pause, double deadline) {
+        const Clock::time_point began = Clock::now();
+        const auto is_past = [&](double time) {
+            monitor.check();
+            return seconds_ + seconds_since(began) >= time;
+        };
+        if (shared_ && graphs_[0].crowded()) graphs_[0].make_room();
+        run_tasks(settings_.threads, settings_.threads, monitor, [&](std::int64_t index, int) {
+            work(
+                threads_[index], [&] { return is_past(pause); }, [&] { return is_past(deadline); });
+        });
+        seconds_ += seconds_since(began);
+    }
+
+    void work(Thread& thread, const std::function<bool()>& should_pause,
+              const std::function<bool()>& late) {
+        auto& [worker, method, descent, endgame] = thread;
+        const int between_checks = settings_.uses_playouts() ? 64 : 8;
+        for (int done = 1, next_check = 1; !worker.finished() && method->can_take_more(); ++done) {
+            if (worker.graph.crowded()) {
+                if (shared_) return;
+                worker.graph.make_room();
+            }
+            descent.simulate();
+            endgame.keep_up(late);
+            if (done < next_check) continue;
+            if (should_pause()) return;
+            next_check = done + std::min(done, between_checks);
+            if (next_check > MaxSimulations / 2) return;
+        }
+        if (worker.finished() && !method->waiting()) endgame.conclude(late);
+    }
+
+    // What was found.
+
+    std::vector<OptionFigures> figures() const {
+        std::vector<OptionFigures> sums(root_.size());
+        for (const Thread& thread : threads_) thread.worker.add_tallies(sums);
+        for (std::size_t i = 0; i < graphs_.size(); ++i) threads_[i].worker.add_roots(sums);
+        first_worker().complete(sums);
+        return sums;
+    }
+
+    LineReader<G> reader() {
+        return {*worlds_, *threads_[0].method, first_worker().backup(), graphs_};
+    }
+
+    std::vector<MoveReport> reports(bool lines, std::vector<Key>& turn_ends) {
+        const std::vector<OptionFigures> options = figures();
+        const std::vector<int> order = first_worker().ranking(options);
+        const Outcome now = outcome_of(game_, any_world(game_, worlds_->view()));
+        std::vector<MoveReport> moves =
+            reports_of(root_, options, order, {1, 0, now.lead[root_.seat]});
+        if (!root_.compares()) {
+            const std::vector<float> policy = first_worker().rule().policy(options);
+            for (std::size_t i = 0; i < moves.size(); ++i)
+                moves[i].policy = moves[0].proven ? static_cast<float>(i == 0) : policy[order[i]];
+        }
+        if (!lines) return moves;
+        LineReader<G> line_reader = reader();
+        for (std::size_t i = 0; i < moves.size(); ++i)
+            turn_ends.push_back(
+                line_reader.read(root_.line(order[i]), options[order[i]].proven_child, moves[i]));
+        if (settings_.merge) share_figures(moves, turn_ends);
+        return moves;
     }
 
     const G& game_;
     Settings settings_;
-    Question<G> question_{};
-    bool shared_;
+    std::unique_ptr<Worlds<G>> worlds_;
+    Root root_;
+    std::vector<Key> root_positions_;  // one for each world
+    std::deque<Graph> graphs_;
+    std::deque<Thread> threads_;
+    std::vector<MoveReport> free_moves_;  // as the first stage left them
+    Stage stage_ = Stage::Done;
+    bool shared_ = false;
     bool reusable_ = false;
     double seconds_ = 0;
-    std::deque<Tree> trees_;
-    std::deque<Walker<G>> walkers_;
-    std::deque<Judge<G>> judges_;
 };
 
 }  // namespace nomads

@@ -8,6 +8,7 @@
 #include "core/field.h"
 #include "core/machine.h"
 #include "core/workers.h"
+#include "search/selection/rule.h"
 
 namespace nomads {
 namespace {
@@ -20,10 +21,14 @@ constexpr int MaxMegabytes = 1'000'000;
 // In the order of the enumerations. Functions, since games may register before statics exist.
 Names kinds() { return {"random", "greedy", "uct", "mcts", "net"}; }
 Names names_of(Hidden /*tag*/) { return {"so", "mo", "pimc", "oracle"}; }
-Names names_of(Selection /*tag*/) { return {"uct", "puct", "gumbel"}; }
 Names names_of(Reward /*tag*/) { return {"win", "lead", "mixed"}; }
 Names names_of(Playouts /*tag*/) { return {"random", "guided"}; }
 Names names_of(Parallel /*tag*/) { return {"tree", "root"}; }
+Names names_of(Selection /*tag*/) {
+    Names names;
+    for (const RuleInfo& rule : selection_rules()) names.emplace_back(rule.name);
+    return names;
+}
 
 template <class Choice>
 std::string name_of(Choice choice) {
@@ -34,16 +39,16 @@ Names keys_of(Kind kind) {
     switch (kind) {
         case Kind::Uct: return {"simulations", "seconds", "threads", "memory"};
         case Kind::Mcts:
-            return {"simulations", "seconds",   "threads", "parallel", "hidden",
-                    "worlds",      "selection", "c",       "noise",    "playouts",
-                    "reward",      "reuse",     "merge",   "memory"};
+            return {"simulations", "seconds", "threads", "parallel", "hidden", "worlds",
+                    "selection",   "c",       "noise",   "playouts", "reward", "reuse",
+                    "merge",       "memory",  "solver",  "expand",   "fpu"};
         case Kind::Net:
-            return {"simulations", "seconds",   "threads", "parallel", "hidden",
-                    "worlds",      "selection", "c",       "noise",    "reward",
-                    "reuse",       "merge",     "memory",  "weights"};
+            return {"simulations", "seconds", "threads", "parallel", "hidden", "worlds",
+                    "selection",   "c",       "noise",   "reward",   "reuse",  "merge",
+                    "memory",      "solver",  "expand",  "fpu",      "weights"};
         case Kind::Evaluator:
-            return {"simulations", "seconds", "threads", "hidden", "worlds",
-                    "selection",   "c",       "noise",   "merge",  "memory"};
+            return {"simulations", "seconds", "threads", "hidden", "worlds", "selection", "c",
+                    "noise",       "merge",   "memory",  "solver", "expand", "fpu"};
         default: return {};
     }
 }
@@ -71,11 +76,11 @@ Settings defaults_of(Kind kind) {
 }
 
 double default_c(const Settings& settings) {
-    const bool uct = settings.selection == Selection::Uct;
+    const bool priors = info_of(settings.selection).uses_priors;
     switch (settings.kind) {
         case Kind::Uct: return std::numbers::sqrt2;
-        case Kind::Net: return uct ? 0.05 : 0.25;
-        default: return uct ? 0.25 : 1.0;
+        case Kind::Net: return priors ? 0.25 : 0.05;
+        default: return priors ? 1.0 : 0.25;
     }
 }
 
@@ -144,6 +149,9 @@ void read_settings(const Field& given, Settings& settings) {
         if (key == "noise") settings.noise = field.number(0, 1);
         if (key == "reuse") settings.reuse = field.boolean();
         if (key == "merge") settings.merge = field.boolean();
+        if (key == "solver") settings.solver = field.boolean();
+        if (key == "expand") settings.expand = field.integer(1, 1'000'000);
+        if (key == "fpu") settings.fpu = field.number(0, 1000);
         if (key == "memory") settings.memory = megabytes_of(field);
         if (key == "weights") {
             if (field.word().empty()) field.fail("expected the path of a file");
@@ -151,9 +159,10 @@ void read_settings(const Field& given, Settings& settings) {
         }
     }
     if (!settings.simulations && !settings.seconds) settings.simulations = DefaultSimulations;
-    require(settings.selection != Selection::Gumbel || settings.simulations,
-            "selection=gumbel plans its visits ahead, so it needs simulations=");
-    require(settings.noise == 0 || settings.selection != Selection::Uct,
+    const RuleInfo& rule = info_of(settings.selection);
+    require(!rule.plans_ahead || settings.simulations, "selection=", rule.name,
+            " plans its visits ahead, so it needs simulations=");
+    require(settings.noise == 0 || rule.uses_priors,
             "noise works on priors, so it needs selection=puct or selection=gumbel");
 }
 
@@ -166,6 +175,12 @@ std::string text_of(const Table& value) {
 }
 
 }  // namespace
+
+// A node with fewer visits than moves chooses at random, just as a playout does, so mcts waits for
+// a few arrivals before it pays for one. The textbook's new node is the edge that leads to it.
+int Settings::arrivals() const {
+    return expand.value_or(kind == Kind::Mcts ? 6 : kind == Kind::Uct ? 2 : 1);
+}
 
 Table Settings::table() const {
     Table all = Table::Dict{{"simulations", simulations ? Table(*simulations) : Table()},
@@ -182,6 +197,9 @@ Table Settings::table() const {
                             {"reuse", reuse},
                             {"merge", merge},
                             {"memory", memory},
+                            {"solver", solver},
+                            {"expand", arrivals()},
+                            {"fpu", fpu ? Table(*fpu) : Table()},
                             {"weights", weights.empty() ? Table() : Table(weights)}};
     Table::Dict own;
     for (const std::string& key : keys_of(kind))

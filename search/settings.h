@@ -5,19 +5,28 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "core/table.h"
+#include "core/types.h"
 
 namespace nomads {
 
 enum class Kind : std::uint8_t { Random, Greedy, Uct, Mcts, Net, Evaluator };
 enum class Hidden : std::uint8_t { SingleObserver, MultipleObserver, Determinized, Oracle };
-enum class Selection : std::uint8_t { Uct, Puct, Gumbel };
+enum class Selection : std::uint8_t { Uct, Puct, Gumbel };  // an index in selection_rules()
 enum class Reward : std::uint8_t { Win, Lead, Mixed };
 enum class Playouts : std::uint8_t { Random, Guided };
 enum class Parallel : std::uint8_t { Tree, Root };
 
 constexpr int MaxSimulations = 2'000'000'000;  // visits are counted in 32 bits
+constexpr int MaxTurns = 100;
+
+// What a caller wants to know of one position. It is no part of a spec.
+struct Focus {
+    std::vector<Move> moves;  // only these at the root; none means all
+    int turns = 0;            // how many whole turns to compare
+};
 
 struct Settings {
     Kind kind = Kind::Mcts;
@@ -36,9 +45,15 @@ struct Settings {
     bool merge = true;
     int memory = 1024;  // in MB, for all threads together
     std::string weights;
+    bool solver = true;
+    std::optional<int> expand;  // the arrival at which a position gets a node
+    std::optional<double> fpu;  // the reward presumed of an untried move
+    Focus focus;
 
     bool searches() const { return kind != Kind::Random && kind != Kind::Greedy; }
     bool uses_playouts() const { return kind == Kind::Uct || kind == Kind::Mcts; }
+    bool proves() const { return solver && kind != Kind::Uct; }
+    int arrivals() const;
 
     // Every setting that this kind of agent has, in a form that parses back.
     Table table() const;

@@ -15,6 +15,14 @@ py::dict columns_of(const GameLog& log) {
                     "lengths"_a = array_of(log.lengths), "moves"_a = array_of(log.moves));
 }
 
+py::list tuples_of(const std::vector<MoveReport>& reports) {
+    py::list rows;
+    for (const MoveReport& r : reports)
+        rows.append(py::make_tuple(r.move, r.visits, r.value, r.lead, r.policy, r.line, r.own_moves,
+                                   r.proven, r.searched));
+    return rows;
+}
+
 void bind_results(py::module_& module) {
     py::class_<Result>(module, "Result")
         .def_readonly("simulations", &Result::simulations)
@@ -24,12 +32,9 @@ void bind_results(py::module_& module) {
         .def_readonly("depth", &Result::depth)
         .def_readonly("bytes", &Result::bytes)
         .def_readonly("memory_limit_reached", &Result::memory_limit_reached)
-        .def("moves", [](const Result& result) {
-            py::list rows;
-            for (const auto& [move, visits, value, lead, policy, line, own_moves] : result.moves)
-                rows.append(py::make_tuple(move, visits, value, lead, policy, line, own_moves));
-            return rows;
-        });
+        .def_readonly("threads", &Result::threads)
+        .def("moves", [](const Result& result) { return tuples_of(result.moves); })
+        .def("turns", [](const Result& result) { return tuples_of(result.turns); });
 }
 
 struct BatchOfGame {
@@ -99,7 +104,11 @@ void bind_search(py::module_& module) {
     py::class_<Settings>(module, "Settings")
         .def(py::init(&parse_settings))
         .def("table", &Settings::table)
-        .def("spec", &Settings::spec);
+        .def("spec", &Settings::spec)
+        .def("focused", [](Settings settings, std::vector<Move> moves, int turns) {
+            settings.focus = {std::move(moves), turns};
+            return settings;
+        });
 
     py::class_<Entrant>(module, "Entrant")
         .def(py::init([](const Settings& settings, const NetworkPointer& network) {

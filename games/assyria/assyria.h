@@ -33,6 +33,7 @@ class Assyria {
 
     State start() const;
     static Seat actor(const State& state) { return state.actor; }
+    static int turn(const State& state) { return state.round; }
     static int score(const State& state, Seat seat) { return state.tribes[seat].score; }
     void legal_moves(const State& state, MoveList<Assyria>& moves) const;
     static void chances(const State& state, OddsList<Assyria>& odds);

@@ -58,6 +58,7 @@ class ConnectFour {
                                    .features_version = 1,
                                    .lead_scale = 0.25F};
     static constexpr int MaxMoves = Columns;
+    static constexpr int MaxLead = 1;
 
     ConnectFour(int players, const Table& options);
 
@@ -86,11 +87,13 @@ class ConnectFour {
         return Move(rng.one_of(state.playable()) / Stride);
     }
 
-    // Wins if it can, and blocks if it must.
+    // Wins if it can, blocks if it must, and does not play under a cell that the other seat needs.
     static Move guided_move(const State& state, Rng& rng) {
         const Cells wins = threats(state.mover) & state.playable();
-        const Cells urgent = wins != 0 ? wins : threats(state.waiter) & state.playable();
-        return Move(rng.one_of(urgent != 0 ? urgent : state.playable()) / Stride);
+        const Cells dangers = threats(state.waiter) & Board;
+        const Cells urgent = wins != 0 ? wins : dangers & state.playable();
+        const Cells wanted = urgent != 0 ? urgent : state.playable() & ~(dangers >> 1);
+        return Move(rng.one_of(wanted != 0 ? wanted : state.playable()) / Stride);
     }
 
     static void play(State& state, Move move) {

@@ -43,6 +43,7 @@ class Origin {
 
     State start() const;
     static Seat actor(const State& state) { return actor(state.position); }
+    static int turn(const State& state) { return state.position.turn; }
     static int score(const State& state, Seat seat) { return state.position.tribes[seat].score(); }
     void legal_moves(const State& state, Moves& moves) const;
     void chances(const State& state, Outcomes& outcomes) const;

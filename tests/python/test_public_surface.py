@@ -1,6 +1,6 @@
 """Public names and signatures are frozen: a line of public_surface.txt may be added, never changed.
 
-Run this file as a script to print the present surface.
+Run this file as a script to add the present surface.
 """
 
 import dataclasses
@@ -8,6 +8,7 @@ import inspect
 import types
 from pathlib import Path
 
+import pytest
 import typer
 
 import nomads
@@ -77,7 +78,9 @@ def settings_surface():
     for name in ("assyria", "connect_four", "origin"):
         yield from (f"game {name}: {key}" for key in nomads.game(name).options)
     for name in ("uct", "mcts", "net"):
-        settings = Spec(name, {"simulations": 1, "seconds": 1}).settings
+        settings = Spec(
+            name, {"simulations": 1, "seconds": 1} | ({} if name == "uct" else {"fpu": 1})
+        ).settings
         yield from (f"agent {name}: {key}" for key in settings)
     for name, method in {"td": TemporalDifference, "alphazero": AlphaZero}.items():
         keywords = [
@@ -99,12 +102,42 @@ def surface():
     return sorted({*python_surface(), *settings_surface(), *command_surface()})
 
 
+def extends(line, old):
+    """A dataclass may gain fields at its end, and a function keywords that have defaults."""
+    if "(" not in old:
+        return line.startswith(f"{old}, ")
+    (head, star, new), (old_head, _, kept) = (text[:-1].partition("*, ") for text in (line, old))
+    added = set(new.split(", ")) - set(kept.split(", "))
+    same = star and head == old_head and set(kept.split(", ")) <= set(new.split(", "))
+    return bool(same) and all("=" in keyword for keyword in added)
+
+
+def released_surface():
+    return set(Path(__file__).with_name("public_surface.txt").read_text().splitlines())
+
+
+@pytest.mark.parametrize(
+    ("line", "old", "allowed"),
+    [
+        ("R: a, b, c", "R: a, b", True),
+        ("R: a, c, b", "R: a, b", False),
+        ("f(x, *, a=1, b=2)", "f(x, *, a=1)", True),
+        ("f(x, *, a=1, b)", "f(x, *, a=1)", False),
+        ("f(x, *, a=2, b=2)", "f(x, *, a=1)", False),
+        ("f(x, y, *, a=1)", "f(x, *, a=1)", False),
+    ],
+)
+def test_only_additions_that_break_no_caller_are_allowed(line, old, allowed):
+    assert extends(line, old) == allowed
+
+
 def test_the_public_surface_is_the_released_one():
-    released = set(Path(__file__).with_name("public_surface.txt").read_text().splitlines())
-    present = set(surface())
-    assert sorted(released - present) == [], "these were public, so programs rely on them"
+    released, present = released_surface(), set(surface())
+    lost = [old for old in released - present if not any(extends(line, old) for line in present)]
+    assert sorted(lost) == [], "these were public, so programs rely on them"
     assert sorted(present - released) == [], "make these private, or add them to the list"
 
 
 if __name__ == "__main__":
-    print(*surface(), sep="\n")
+    lines = sorted(released_surface().union(surface()))
+    Path(__file__).with_name("public_surface.txt").write_text("\n".join(lines) + "\n")

@@ -1,5 +1,5 @@
 // Agents, the dealer and the referee.
-#include "search/match.h"
+#include "search/play/match.h"
 
 #include <gmock/gmock.h>
 

@@ -1,5 +1,5 @@
 // The value network, and its training.
-#include "search/network.h"
+#include "search/network/network.h"
 
 #include "tests/support/errors.h"
 #include "tests/support/hunch.h"
@@ -21,20 +21,20 @@ Network::Sums sums_of(const Network& network, const Features& features) {
 
 // What learn() descends. The win head reads the leads but does not train them, so it is shown the
 // leads as they were before any weight was nudged.
-double loss_of(const Network& network, const Lesson& lesson, const Outcome& unnudged) {
-    const Outcome guess = network.predict_exactly(lesson.features, lesson.lead_now);
-    PerSeat<float> lead_now = lesson.lead_now;
+double loss_of(const Network& network, const Sample& sample, const Outcome& unnudged) {
+    const Outcome guess = network.predict_exactly(sample.features, sample.lead_now);
+    PerSeat<float> lead_now = sample.lead_now;
     for (Seat seat = 0; seat < MaxSeats; ++seat)
         lead_now[seat] += unnudged.lead[seat] - guess.lead[seat];
-    const Outcome held = network.predict_exactly(lesson.features, lead_now);
+    const Outcome held = network.predict_exactly(sample.features, lead_now);
 
     double loss = 0;
     for (Seat seat = 0; seat < network.players(); ++seat) {
         const double error =
-            std::abs(guess.lead[seat] - lesson.target.lead[seat]) / Network::PointsPerUnit;
+            std::abs(guess.lead[seat] - sample.target.lead[seat]) / Network::PointsPerUnit;
         const double weight = seat == 0 ? 1 : Network::OtherSeatsWeight / (network.players() - 1);
         loss += weight * (error < 1 ? error * error / 2 : error - 0.5);
-        loss -= Network::WinWeight * lesson.target.win[seat] * std::log(held.win[seat]);
+        loss -= Network::WinWeight * sample.target.win[seat] * std::log(held.win[seat]);
     }
     return loss;
 }
@@ -42,15 +42,15 @@ double loss_of(const Network& network, const Lesson& lesson, const Outcome& unnu
 TEST(Network, GradientsAgreeWithFiniteDifferences) {
     constexpr float Nudge = 2e-3F;
     constexpr double Tolerance = 1e-3;
-    const Lesson lesson = {.features = {0xf0f0 ^ 0x1234, bit(63) | 0xff00f0},
+    const Sample sample = {.features = {0xf0f0 ^ 0x1234, bit(63) | 0xff00f0},
                            .lead_now = {4, -4, -9},
                            .target = {.win = {0.2F, 0.7F, 0.1F}, .lead = {-8, 40, -20}}};
     Network network = Network::random(3, Width, Baseline, 1);
-    const Outcome unnudged = network.predict_exactly(lesson.features, lesson.lead_now);
-    const double loss = loss_of(network, lesson, unnudged);
+    const Outcome unnudged = network.predict_exactly(sample.features, sample.lead_now);
+    const double loss = loss_of(network, sample, unnudged);
     Network taught = network;
     Rng rng(1);
-    taught.learn({&lesson, 1}, 1, rng, std::numeric_limits<float>::infinity());
+    taught.learn({&sample, 1}, 1, rng, std::numeric_limits<float>::infinity());
 
     const std::size_t first_layer = (64 * Baseline.size() + 1) * Width;
     int moved = 0;
@@ -59,9 +59,9 @@ TEST(Network, GradientsAgreeWithFiniteDifferences) {
         float& weight = network.parameters()[i];
         const float was = weight;
         weight = was + Nudge;
-        const double above = (loss_of(network, lesson, unnudged) - loss) / Nudge;
+        const double above = (loss_of(network, sample, unnudged) - loss) / Nudge;
         weight = was - Nudge;
-        const double below = (loss - loss_of(network, lesson, unnudged)) / Nudge;
+        const double below = (loss - loss_of(network, sample, unnudged)) / Nudge;
         weight = was;
         if (std::abs(above - below) > 5 * Tolerance) {  // the nudge switched a unit on or off
             ++kinks;
@@ -76,16 +76,16 @@ TEST(Network, GradientsAgreeWithFiniteDifferences) {
     EXPECT_LT(kinks, moved / 10);
 }
 
-// One lesson has one direction, whose variance is the number of its features and the bias.
+// One sample has one direction, whose variance is the number of its features and the bias.
 TEST(Network, WhiteningShortensAStepAlongAWideDirection) {
-    const Lesson lesson = {.features = {Baseline[0] ^ first(15), Baseline[1]},
+    const Sample sample = {.features = {Baseline[0] ^ first(15), Baseline[1]},
                            .lead_now = {},
                            .target = {.win = {1, 0}, .lead = {10, -10}}};
     const Network start = Network::random(2, Width, Baseline, 1);
     const auto taught = [&](float most_variance) {
         Network network = start;
         Rng rng(1);
-        network.learn({&lesson, 1}, 1, rng, most_variance);
+        network.learn({&sample, 1}, 1, rng, most_variance);
         return network;
     };
     const Network plain = taught(16.5F);
@@ -131,7 +131,7 @@ TEST(Network, LayersThatDoNotFitAreRefused) {
     EXPECT_ERROR(Network(2, Width, Baseline, std::vector<float>(10)), "do not fit together");
     const Network network = Network::random(3, Width, Baseline, 1);
     const TreeGame game = nim(4);
-    EXPECT_ERROR(Judge(game, network), "the network does not fit");
+    EXPECT_ERROR(NetworkEvaluator(game, network), "the network does not fit");
 }
 
 class Training : public testing::Test {

@@ -13,7 +13,7 @@ const std::vector<std::string> Threadings = {"threads=1", "threads=3,parallel=ro
 
 TEST(Search, MakesExactlyTheSimulationsAskedFor) {
     for (const std::string& threads : Threadings)
-        for (const int simulations : {1, 2, 7, 1000}) {
+        for (const int simulations : {1, 2, 7, 3001}) {
             const Result result = searched(concat("mcts:simulations=", simulations, ",", threads));
             EXPECT_EQ(result.simulations, simulations) << threads;
             EXPECT_EQ(total_visits(result), simulations) << threads;
@@ -30,7 +30,7 @@ TEST(Search, TheFirstBudgetToRunOutEndsIt) {
 }
 
 TEST(Search, ReportsEveryLegalMoveBestFirst) {
-    for (const std::string selection : {"uct", "puct", "gumbel"}) {
+    for (const std::string selection : {"uct", "puct", "gumbel", "rave"}) {
         const Result result = searched("mcts:simulations=300,selection=" + selection, "111111");
         std::set<int> ids;
         float policy = 0;
@@ -50,6 +50,80 @@ TEST(Search, GumbelHalvesTheMovesItConsiders) {
     EXPECT_NEAR(result.moves[0].visits, result.moves[1].visits, 10);
     EXPECT_GT(result.moves[1].visits, 4 * result.moves.back().visits);
     EXPECT_GT(result.moves.back().visits, 0);
+}
+
+TEST(Search, GumbelBreaksTiesAtRandom) {
+    TreeGame game(2);
+    game.choice(0, std::vector(TreeGame::MaxMoves, game.lottery({1, 1})));
+    std::set<Move> tried;
+    for (Word seed = 0; seed < 20; ++seed)
+        for (const MoveReport& report :
+             searched(game, game.start(), "mcts:simulations=64,selection=gumbel", seed).moves)
+            if (report.visits > 0) tried.insert(report.move);
+    EXPECT_EQ(tried.size(), TreeGame::MaxMoves);
+}
+
+TEST(Search, ThreadsThatWouldThinOutTheBudgetAreNotUsed) {
+    EXPECT_EQ(findings(searched("mcts:simulations=1000,threads=32")),
+              findings(searched("mcts:simulations=1000,threads=1")));
+    EXPECT_EQ(searched("mcts:simulations=3000,threads=32").threads, 3);
+    EXPECT_EQ(searched("mcts:simulations=400,threads=32,parallel=tree").threads, 4);
+    EXPECT_EQ(searched("mcts:seconds=0.001,threads=64").threads, 1);
+    EXPECT_EQ(searched("mcts:seconds=0.01,threads=1024").threads, available_threads());
+    EXPECT_EQ(searched("uct:simulations=100,threads=8").threads, 8) << "its results are frozen";
+}
+
+TEST(Search, MctsCanBeSetToBeTheBaseline) {
+    EXPECT_EQ(findings(searched("mcts:simulations=3000,c=1.41421356,playouts=random,reward=win,"
+                                "merge=false,reuse=false,solver=false,expand=2")),
+              findings(searched("uct:simulations=3000")));
+}
+
+TEST(Search, ExpandIsTheArrivalThatMakesANode) {
+    const auto nodes = [](int expand) {
+        return searched(concat("mcts:simulations=500,solver=false,merge=false,expand=", expand))
+            .nodes;
+    };
+    EXPECT_EQ(nodes(1), 501);
+    EXPECT_GT(nodes(2), nodes(20));
+    EXPECT_EQ(nodes(1000), 1);
+}
+
+TEST(Search, FpuIsWhatAnUntriedMoveMustBeat) {
+    TreeGame game(2);
+    game.choice(0, std::vector(20, game.lottery({1, 0})));
+    const auto tried = [&](std::string_view settings) {
+        const Result result =
+            searched(game, game.start(), concat("mcts:simulations=20,", settings));
+        return std::ranges::count_if(result.moves, &MoveReport::searched);
+    };
+    EXPECT_EQ(tried("c=0"), 20);
+    EXPECT_EQ(tried("c=0,fpu=0.5"), 1);
+    EXPECT_EQ(tried("c=0,fpu=1,selection=puct"), 20);
+    EXPECT_EQ(tried("c=0,fpu=0.1,selection=puct"), 1);
+}
+
+// Seat 0 chooses a number eight times, and wins by how often that was 7. A playout shows what 7
+// is worth long before the root has tried each move more than a few times.
+TEST(Search, RaveLearnsFromMovesThatArePlayedLater) {
+    constexpr int Turns = 8;
+    TreeGame game(2);
+    std::vector<int> by_count;
+    for (int count = 0; count <= Turns; ++count) by_count.push_back(game.ending({10 * count, 10}));
+    for (int left = Turns; left > 0; --left)
+        for (int count = 0; count < left; ++count) {
+            std::vector children(20, by_count[count]);
+            children[7] = by_count[count + 1];
+            by_count[count] = game.choice(0, children);
+        }
+    const auto finds = [&](std::string_view rule) {
+        const std::string spec = concat("mcts:simulations=60,solver=false,selection=", rule);
+        int visits = 0;
+        for (Word seed = 0; seed < 20; ++seed)
+            visits += report_of(searched(game, game.start(), spec, seed), 7).visits;
+        return visits;
+    };
+    EXPECT_GT(finds("rave"), 3 * finds("uct") / 2);
 }
 
 TEST(Search, TheRewardChoosesBetweenASureWinAndALargeLead) {
@@ -128,7 +202,7 @@ TEST(Search, AtTheMemoryLimitTheTreeStopsAndTheSearchGoesOn) {
 TEST(Search, ASeedFixesTheResultWithATreeForEachThread) {
     for (const std::string settings : {"threads=1", "threads=3,parallel=root",
                                        "selection=puct,noise=1", "selection=gumbel,noise=1"}) {
-        const std::string spec = "mcts:simulations=2000," + settings;
+        const std::string spec = "mcts:simulations=3000," + settings;
         EXPECT_EQ(findings(searched(spec, "44", 5)), findings(searched(spec, "44", 5)));
         EXPECT_NE(findings(searched(spec, "44", 5)), findings(searched(spec, "44", 6)));
     }
@@ -145,7 +219,7 @@ TEST(Search, WithoutReuseEarlierSearchesLeaveNoTrace) {
 TEST(Search, SlicingAndLookingDoNotChangeTheResult) {
     for (const std::string settings :
          {"threads=1", "threads=2,parallel=root", "selection=gumbel"}) {
-        const std::string spec = "mcts:simulations=1500," + settings;
+        const std::string spec = "mcts:simulations=2500," + settings;
         const auto search = connect_four_search(spec);
         search->start(*connect_four_after("")->view(0), 1);
         int slices = 1;

@@ -30,7 +30,7 @@ TEST(Settings, EverySettingIsReadAndSpelledOut) {
     for (const std::string_view given :
          {"simulations=7,seconds=0.1,threads=3,parallel=tree,hidden=pimc,worlds=5,selection=gumbel,"
           "c=0.30000000000000004,noise=0.25,playouts=random,reward=lead,reuse=false,merge=false,"
-          "memory=9",
+          "memory=9,solver=false,expand=3,fpu=0.4",
           "parallel=root,hidden=mo,selection=puct,playouts=guided,reward=win,reuse=true,merge="
           "true"})
         EXPECT_THAT(split(parse_settings(concat("mcts:", given)).spec().substr(5), ','),
@@ -71,6 +71,10 @@ TEST(Settings, ABadSpecIsRefusedWithItsCause) {
         {"mcts:threads=0", "threads: expected a whole number"},
         {"mcts:memory=0gb", "memory: expected a whole number"},
         {"mcts:hidden=everything", "choose from so, mo, pimc, oracle"},
+        {"mcts:expand=0", "expand: expected a whole number from 1"},
+        {"mcts:fpu=-1", "fpu: expected a number"},
+        {"mcts:selection=best", "choose from uct, puct, gumbel, rave"},
+        {"uct:solver=true", "uct is the frozen baseline"},
         {"mcts:c=1,c=2", "given twice"},
         {"mcts:weights=a", "there is no setting weights"},
         {"mcts:selection=gumbel,seconds=1", "needs simulations="},

@@ -13,6 +13,10 @@ namespace {
 const std::vector<std::string> Searchers = {
     "uct:threads=1",
     "mcts:c=1",
+    "mcts:c=1,solver=false",
+    "mcts:c=1,expand=1,fpu=0.9",
+    "mcts:c=1,selection=rave,solver=false",
+    "mcts:c=1,selection=rave,threads=2,parallel=tree",
     "mcts:c=1,merge=false,reward=lead",
     "mcts:c=1,threads=2,parallel=tree",
     "mcts:c=1,threads=2,parallel=root",
@@ -21,12 +25,14 @@ const std::vector<std::string> Searchers = {
     "mcts:c=2,selection=gumbel,noise=1",
     "mcts:c=2,selection=gumbel,threads=2,parallel=root"};
 
-std::string test_name(const testing::TestParamInfo<std::string>& test) {
-    std::string name = test.param;
-    std::ranges::replace_if(
-        name, [](char letter) { return std::isalnum(letter) == 0; }, '_');
-    return name;
-}
+const std::vector<std::string> NetworkSearchers = {
+    "net:threads=1",
+    "net:merge=false,solver=false",
+    "net:threads=2,parallel=tree",
+    "noisy net:c=1,selection=uct",
+    "noisy net:c=1,selection=uct,threads=2,parallel=tree",
+    "noisy net:c=1,selection=uct,threads=2,parallel=root,expand=2",
+    "noisy net:threads=1"};
 
 // A value is a mean that includes exploration, so each of two separate trees needs the full budget.
 std::string with_budget(const std::string& spec, int simulations) {
@@ -49,6 +55,7 @@ class Solving : public testing::TestWithParam<std::string> {
 };
 
 INSTANTIATE_TEST_SUITE_P(Search, Solving, testing::ValuesIn(Searchers), test_name);
+INSTANTIATE_TEST_SUITE_P(Network, Solving, testing::ValuesIn(NetworkSearchers), test_name);
 
 // A search that took turns to alternate would expect its opponent to spoil this.
 TEST_P(Solving, OneSeatMovesFiveTimesRunning) {
@@ -122,7 +129,11 @@ TEST_P(Solving, TheOneWinningMoveIsFoundAmongAnyNumber) {
         }
 }
 
-TEST_P(Solving, ConnectFourTactics) {
+class Tactics : public Solving {};
+
+INSTANTIATE_TEST_SUITE_P(Search, Tactics, testing::ValuesIn(Searchers), test_name);
+
+TEST_P(Tactics, ConnectFour) {
     const auto best = [](std::string_view columns, int simulations) {
         return searched(spec(simulations), columns).moves[0].move.id + 1;
     };
@@ -173,10 +184,12 @@ class HiddenCards : public testing::TestWithParam<std::string> {
     std::vector<Hunch::State> deals;
 };
 
+using HiddenCardsWithANetwork = HiddenCards;
+
 INSTANTIATE_TEST_SUITE_P(Search, HiddenCards,
                          testing::Values("threads=1", "threads=2,parallel=tree",
                                          "threads=2,parallel=root", "merge=false", "selection=puct",
-                                         "selection=gumbel"),
+                                         "selection=gumbel", "selection=rave"),
                          test_name);
 
 // Hunch throws at a move that is illegal in the sampled world. If the ace were always on offer, the
@@ -194,6 +207,20 @@ TEST_P(HiddenCards, InformationSetSearchPicksTheRightMove) {
 TEST_P(HiddenCards, DeterminizedSearchAssumesThatItWillKnowTheCard) {
     EXPECT_FLOAT_EQ(worth(deals, Move(Hunch::Guess), false), 0.2F);
     expect_solved(search("pimc,worlds=24"), Hunch::Guess, true);
+}
+
+// The evaluator sees the card, so it is sure that guessing wins. Only averaging over worlds shows
+// that seat 0 must name one card for all of them.
+TEST_F(HiddenCardsWithANetwork, WorldsAreAveragedAndEveryCardGetsItsOwnValue) {
+    for (const std::string settings : {"hidden=so", "hidden=mo", "threads=2,parallel=tree"})
+        for (Word seed = 0; seed < 3; ++seed) {
+            SCOPED_TRACE(concat(settings, ", seed ", seed));
+            const Result result = searched(
+                game, deals[0], "net:simulations=8000,selection=uct,c=1," + settings, seed);
+            expect_solved(result, Hunch::Duel, false);
+            EXPECT_NEAR(report_of(result, Hunch::Guess).value, 0.2, 0.12);
+            EXPECT_FALSE(std::ranges::any_of(result.moves, &MoveReport::proven));
+        }
 }
 
 TEST(HiddenCard, TheBaselinePicksTheRightMove) {

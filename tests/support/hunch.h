@@ -72,6 +72,7 @@ class Hunch {
         if (state.phase == Dealing) return Move(Deal + rng.below(Cards));
         MoveList<Hunch> moves;
         legal_moves(state, moves);
+        require(!moves.empty(), "there is no move");
         return moves[rng.below(moves.size())];
     }
 

@@ -1,18 +1,48 @@
 // Running a search in one line, and comparing what it found.
 #pragma once
 
+#include <gtest/gtest.h>
+
 #include "bindings/any_game.h"
+#include "tests/support/solver.h"
 
 namespace nomads::toys {
 
 template <Game G>
-Result searched(const G& game, const typename G::State& state, std::string_view spec, Word seed = 1,
-                const Network* network = nullptr) {
-    Search<G> search(game, parse_settings(spec), network);
+Result searched(Search<G>&& search, const G& game, const typename G::State& state, Word seed) {
     Monitor monitor;
     search.start(view_of(game, state, game.actor(state)), seed);
     search.run(monitor);
     return search.result();
+}
+
+template <Game G>
+Result searched(const G& game, const typename G::State& state, std::string_view spec, Word seed,
+                const Network* network) {
+    return searched(Search<G>(game, parse_settings(spec), network), game, state, seed);
+}
+
+// With no network, "net" has a SolvedEvaluator that is exact, and "noisy net" one that is not.
+template <Game G>
+Result searched(const G& game, const typename G::State& state, std::string_view spec, Word seed = 1,
+                const Focus& focus = {}) {
+    constexpr std::string_view Noisy = "noisy ";
+    const bool noisy = spec.starts_with(Noisy);
+    Settings settings = parse_settings(spec.substr(noisy ? Noisy.size() : 0));
+    settings.focus = focus;
+    if (settings.kind != Kind::Net) return searched(Search<G>(game, settings), game, state, seed);
+    const auto make_method = [&](const Worlds<G>& worlds, Worker& worker) {
+        return std::make_unique<NetworkMethod<G, SolvedEvaluator<G>>>(
+            worlds, worker, SolvedEvaluator<G>{game, noisy ? 0.5F : 0.0F});
+    };
+    return searched(Search<G>(game, settings, make_method), game, state, seed);
+}
+
+inline std::string test_name(const testing::TestParamInfo<std::string>& test) {
+    std::string name = test.param;
+    std::ranges::replace_if(
+        name, [](char letter) { return std::isalnum(letter) == 0; }, '_');
+    return name;
 }
 
 constexpr double Forever = std::numeric_limits<double>::infinity();

@@ -33,6 +33,9 @@ class TreeGame {
         return add({Chance, children, weights, deck});
     }
 
+    // What has been added so far comes in a later turn than what is added next.
+    void end_turn_here() { later_turn_ = start().vertex; }
+
     // Each seat wins as often as its weight says.
     int lottery(const std::vector<int>& weights) {
         std::vector<int> winners(weights.size());
@@ -50,6 +53,7 @@ class TreeGame {
     State start() const { return {static_cast<int>(vertices_.size()) - 1}; }
     Seat actor(State state) const { return at(state).actor; }
     int score(State state, Seat seat) const { return at(state).scores[seat]; }
+    int turn(State state) const { return static_cast<int>(state.vertex <= later_turn_); }
     int deck(State state) const { return at(state).deck; }
 
     void legal_moves(State state, MoveList<TreeGame>& moves) const {
@@ -99,6 +103,7 @@ class TreeGame {
     const Vertex& at(State state) const { return vertices_[state.vertex]; }
 
     int players_;
+    int later_turn_ = -1;
     std::vector<Vertex> vertices_;
 };
 

@@ -7,6 +7,7 @@ from ._agents.result import (
     MoveResult as MoveResult,
     SearchResult as SearchResult,
     SearchStats as SearchStats,
+    TurnResult as TurnResult,
 )
 from ._agents.search import search as search, search_many as search_many
 from ._compare.jobs import AgentError as AgentError

@@ -1,6 +1,8 @@
 // The policy that picks which of Origin's many actions a network values.
 #include <gtest/gtest.h>
 
+#include <set>
+
 #include "games/origin/origin.h"
 #include "search/search.h"
 
@@ -34,11 +36,11 @@ TEST_F(Shortlist, KeepsEveryCardAndTheActionsThatScoreBest) {
     int cards = 0;
     for (const State& state : choices(20)) {
         Origin::Moves kept = legal(state);
-        const auto guess = shortlist(game, network, state, kept, {.earned = 4, .by_lot = 2}, rng);
+        const auto output = shortlist(game, network, state, kept, {.earned = 4, .by_lot = 2}, rng);
         std::vector<std::pair<float, Move>> actions;
         for (const Move move : legal(state))
-            if (const auto factors = game.factors(move); factors && guess)
-                actions.emplace_back(-guess->score(*factors), move);
+            if (const auto factors = game.factors(move); factors && output)
+                actions.emplace_back(-output->score(*factors), move);
             else
                 cards += static_cast<int>(kept.contains(move));
         std::ranges::sort(actions);
@@ -58,28 +60,31 @@ TEST_F(Shortlist, ANetworkWithNoPolicyCutsNothing) {
     EXPECT_TRUE(std::ranges::equal(moves, legal(state)));
 }
 
-// The next root is often in the tree already, with only its shortlist.
+// The next root is often in the graph already, with only its shortlist.
 TEST_F(Shortlist, ASearchWeighsEveryMoveAtItsRoot) {
     Monitor monitor;
-    int shortlisted_roots = 0;
+    int later_roots = 0;
     for (const std::string setting :
          {"hidden=so", "hidden=mo", "hidden=pimc", "selection=gumbel", "threads=2,parallel=tree"}) {
-        Search search(game, parse_settings("net:simulations=30," + setting), &network);
+        Search search(game, parse_settings("net:simulations=200," + setting), &network);
         for (State state : choices(20)) {
             const Seat seat = Origin::actor(state);
             if (game.factors(*(legal(state).end() - 1))) continue;  // no card can be played
-            while (Origin::actor(state) == seat && legal(state).size() > 20) {
-                const Node* known = search.tree().find(Origin::key(state, seat));
-                shortlisted_roots += static_cast<int>(known && known->size < legal(state).size());
+            for (bool later = false; Origin::actor(state) == seat && legal(state).size() > 20;
+                 later = true) {
+                later_roots += static_cast<int>(later);
                 search.start(Origin::view(state, seat), 1);
                 search.run(monitor);
-                ASSERT_EQ(search.tree().find(search.walker().root_key(0))->size,
-                          legal(state).size());
+                const std::vector<MoveReport> moves = search.result(false).moves;
+                ASSERT_EQ(moves.size(), legal(state).size());
+                std::set<float> leads;  // a move with no edge would be given the average
+                for (const MoveReport& report : moves) leads.insert(report.lead);
+                EXPECT_GT(leads.size(), moves.size() * 3 / 4);
                 game.play(state, search.best());
             }
         }
     }
-    EXPECT_GT(shortlisted_roots, 0);
+    EXPECT_GT(later_roots, 0);
 }
 
 TEST_F(Shortlist, ThePolicyLearnsADifferentFavouriteForEachPosition) {
@@ -99,13 +104,13 @@ TEST_F(Shortlist, ThePolicyLearnsADifferentFavouriteForEachPosition) {
     for (int round = 0; round < 200; ++round)
         for (const State& state : states) {
             Origin::Moves moves = legal(state);
-            const auto guess =
+            const auto output =
                 shortlist(game, network, state, moves, {.earned = 3, .by_lot = 9}, rng);
-            std::vector<Network::Verdict> verdicts;
+            std::vector<Network::PolicyTarget> targets;
             for (const Move move : moves)
                 if (const auto factors = game.factors(move))
-                    verdicts.push_back({*factors, move == favourite(state) ? 5.0F : 0.0F});
-            if (guess) network.correct(*guess, verdicts, 0.02F);
+                    targets.push_back({*factors, move == favourite(state) ? 5.0F : 0.0F});
+            if (output) network.learn_policy(*output, targets, 0.02F);
         }
     EXPECT_EQ(found(), 5);
 }

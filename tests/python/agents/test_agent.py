@@ -130,6 +130,6 @@ def test_a_python_agent_is_reset_with_its_seed_also_for_advice(tmp_path, monkeyp
     monkeypatch.syspath_prepend(tmp_path)
     spec, state = "py:seeded_agent:Agent", nomads.game("connect_four").new_state()
     assert nomads.agent(spec, seed=2).choose(state) == 3
-    assert next(Adviser(state.game, spec, seed=3).advise(state)).best.id == 2
+    assert next(Adviser(state.game, spec, seed=3).advise(state))[0].best.id == 2
     with pytest.raises(ValueError, match='"py:seeded_agent:Agent": ZeroDivisionError'):
         nomads.agent(spec, seed=0)

@@ -31,8 +31,22 @@ def test_best_advises_on_each_example(run_nomads, tmp_path, name):
 def test_best_reads_standard_input_and_prints_json(run_nomads):
     done = run_nomads("best", "-", "--json", "--simulations", 500, stdin=WIN_IN_ONE)
     found = json.loads(done.stdout)
-    assert (found["best"], found["simulations"], len(found["moves"])) == ("1", 500, 7)
+    assert (found["best"], found["moves"][0]["proven"], len(found["moves"])) == ("1", True, 7)
     assert "note: using mcts" in done.stderr
+
+
+def test_best_marks_what_is_proven_and_what_was_not_searched(run_nomads):
+    rows = run_nomads("best", "-", stdin=WIN_IN_ONE).stdout.partition("Lead\n")[2].splitlines()
+    assert rows[0].endswith("100.0%    +1.0  proven")
+    assert rows[1].endswith("  not searched")
+
+
+def test_best_searches_only_the_moves_that_are_named(run_nomads):
+    done = run_nomads("best", "--move=2", "--move=3", "--json", "--seconds=0.01", stdin=WIN_IN_ONE)
+    assert sorted(entry["move"] for entry in json.loads(done.stdout)["moves"]) == ["2", "3"]
+    assert "Legal here: 1, 2" in run_nomads("best", "--move=9", stdin=WIN_IN_ONE).stderr
+    done = run_nomads("best", "--move=2", "--agent=greedy", stdin=WIN_IN_ONE)
+    assert "gives no figures" in done.stderr
 
 
 def test_a_users_agent_gives_its_turn_or_its_fault(run_nomads, tmp_path):
@@ -92,13 +106,13 @@ def test_a_slow_start_up_shortens_the_usual_search():
 def test_a_seed_fixes_the_advice_on_several_threads(midgame):
     state = midgame("origin")
     adviser = Adviser(state.game, "mcts", simulations=2000, threads=2, seed=1)
-    assert next(adviser.advise(state)).moves == next(adviser.advise(state)).moves
+    assert next(adviser.advise(state))[0].moves == next(adviser.advise(state))[0].moves
 
 
 def test_greedy_plays_a_whole_turn():
     state = nomads.load(example_path("assyria"))
     mover = state.player
-    for move in next(Adviser(state.game, "greedy", seed=1).advise(state)).turn:
+    for move in next(Adviser(state.game, "greedy", seed=1).advise(state))[0].turn:
         assert state.player == mover
         state.play(move)
     assert state.player != mover

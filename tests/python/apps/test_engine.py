@@ -28,6 +28,16 @@ def test_a_position_may_be_moves_text_or_a_table():
     ]
 
 
+def test_root_moves_are_the_only_ones_searched():
+    (found,) = answers({"id": 0, "simulations": 300, "root_moves": ["2", "5"], **WIN_IN_ONE})
+    assert sorted(entry["move"] for entry in found["moves"]) == ["2", "5"]
+
+
+def test_a_search_that_is_proven_early_has_one_answer():
+    (found,) = answers({"id": 0, "seconds": 1000, "report_every": 0.01, **WIN_IN_ONE})
+    assert (found["final"], found["cancelled"], found["moves"][0]["proven"]) == (True, False, True)
+
+
 def test_an_id_comes_back_unchanged():
     name = "a\u2013b\xa0#"
     request = json.dumps({"id": name, "action": "info"}, ensure_ascii=False).encode()
@@ -51,6 +61,10 @@ def test_an_id_comes_back_unchanged():
         ({"seat": 1}, "moves", "seat 0 moves next"),
         ({"moves": ["1", "9"]}, "moves[1]", "Legal here: 1, 2"),
         ({"moves": [*WIN_IN_ONE["moves"], "1"]}, "moves", "the game is over"),
+        ({"root_moves": ["9"]}, "root_moves", "Legal here: 1, 2"),
+        ({"root_moves": "1"}, "root_moves", "a list of moves"),
+        ({"root_moves": [1]}, "root_moves", "as text"),
+        ({"root_moves": []}, "root_moves", "is empty"),
         ({"agent": "mtcs"}, "agent", "did you mean mcts"),
         ({"agent": "py:os:getcwd"}, "agent", "may not import"),
         ({"agent": "mcts:hidden=oracle"}, "agent", "only inside a match"),

@@ -92,3 +92,35 @@ def test_a_review_has_every_field_of_version_1():
     review = nomads.review(record, 0, agent=stored["agent"], seed=1).to_dict()
     assert review.keys() >= stored.keys()
     assert review["turns"][0].keys() >= stored["turns"][0].keys()
+
+
+def test_a_match_of_the_network_is_reported_or_goes_on_by_the_same_command(tmp_path, run_nomads):
+    folder = shutil.copytree(SAMPLES / "match-1-net", tmp_path / "match")
+    stored = json.loads((folder / "report.json").read_text())
+    settings, games = (folder / "settings.json").read_text(), folder / "games.jsonl"
+    lines = games.read_text().splitlines(keepends=True)
+    agents = ["net:simulations=20", "mcts:simulations=20"]
+    command = ["match", "assyria", *agents, "--games", 4, "--seed", 1, "--out", folder, "--json"]
+
+    report = json.loads(run_nomads(*command).stdout)
+    for old, new in zip(stored["agents"], report["agents"], strict=True):
+        assert new | {"spec": old["spec"]} == old
+        assert set(new["spec"].split(",")) >= set(old["spec"].split(","))
+
+    games.write_text("".join(lines[:2]))
+    assert run_nomads(*command).returncode == 0
+    assert games.read_text().splitlines(keepends=True)[:2] == lines[:2]
+    assert len(games.read_text().splitlines()) == len(lines)
+    assert (folder / "settings.json").read_text() == settings
+
+
+@pytest.mark.parametrize(
+    ("case", "stored"), json.loads((SAMPLES / "uct-1.json").read_text()).items()
+)
+def test_the_baseline_gives_the_same_results_for_a_seed(case, stored):
+    name, spec = case.split()
+    path = SAMPLES / f"position-1-{name}.toml"
+    position = nomads.load(path) if path.exists() else nomads.game(name).new_state()
+    result = nomads.search(position, agent=spec, seed=1)
+    moves = [[str(m.move), m.visits, m.value, m.lead, list(map(str, m.line))] for m in result.moves]
+    assert {"nodes": result.stats.nodes, "steps": result.stats.steps, "moves": moves[:4]} == stored

@@ -8,9 +8,9 @@ from typing import Any
 from nomads._agents.agent import Chooser, Entrant, checked_choice
 from nomads._agents.registry import make_agent
 from nomads._agents.result import SearchResult
-from nomads._agents.search import analyse
+from nomads._agents.search import Moves, analyse, legal_ids
 from nomads._agents.spec import Spec
-from nomads._base.checks import seed_of, threads_of
+from nomads._base.checks import quoted, seed_of, threads_of
 from nomads._formats.weights import default_agent
 from nomads._model.game import Game, Move
 from nomads._model.state import State, View, movers_view
@@ -33,7 +33,7 @@ class Choice:
 
     def to_dict(self) -> dict[str, Any]:
         """The keys of `SearchResult.to_dict`, with null for what is not known."""
-        blank = {"visits": 0, "value": None, "lead": None}
+        blank = {"visits": 0, "value": None, "lead": None, "proven": False, "searched": False}
         others = [(move,) for move in self.view.legal_moves() if move != self.best]
         turns = [[move.text for move in turn] for turn in [self.turn, *others]]
         return {
@@ -82,18 +82,24 @@ class Adviser:
         Entrant(self.spec, game)  # so that bad weights are refused before any work
 
     def advise(
-        self, position: State | View, every: float = math.inf
-    ) -> Iterator[SearchResult | Choice]:
-        """Yields the advice so far after `every` seconds, and last the final one."""
-        if self.chooser is None:
-            yield from analyse(position, self.spec, self.seed, every)
-            return
+        self, position: State | View, every: float = math.inf, moves: Moves | None = None
+    ) -> Iterator[tuple[SearchResult | Choice, bool]]:
+        """Yields the advice so far after `every` seconds, and whether it is the final one."""
         view = movers_view(position)
+        chosen = self.root_moves(view, moves)
+        if self.chooser is None:
+            yield from analyse(view, self.spec.focused(chosen), self.seed, every)
+            return
         ahead, turn = view.copy(), []
         while ahead.player == view.seat:
             turn.append(checked_choice(self.chooser, self.spec.text, ahead))
             ahead.play(turn[-1])
-        yield Choice(view, tuple(turn), self.spec.text, self.seed)
+        yield Choice(view, tuple(turn), self.spec.text, self.seed), True
+
+    def root_moves(self, view: View, moves: Moves | None) -> list[int]:
+        if moves is not None and self.chooser is not None:
+            raise ValueError(f"agent {quoted(self.spec.text)} gives no figures for a move")
+        return legal_ids(view, moves)
 
     def share_done(self, result: SearchResult) -> float:
         spent = {"simulations": result.simulations, "seconds": result.stats.seconds}

@@ -46,5 +46,7 @@ class Outlook:
 
 def _mean_value(result: SearchResult) -> float:
     """Over all the simulations: the best move of so short a search is often just the luckiest."""
+    if result.moves[0].proven:
+        return result.moves[0].value
     weights = [entry.visits for entry in result.moves]
     return fmean([entry.value for entry in result.moves], weights)

@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from nomads import _core
+from nomads._games.kit import kit_of
 from nomads._games.marks import AdvisedTurn
 from nomads._games.pictures import svg
 from nomads._model.game import Move
@@ -16,7 +17,7 @@ from nomads._model.state import View
 
 @dataclass(frozen=True, slots=True)
 class MoveResult:
-    """One legal move. With no visits, its figures are the network's, or else the average."""
+    """One move at the root, with what the search found of it."""
 
     move: Move
     visits: int
@@ -29,6 +30,24 @@ class MoveResult:
     turn: tuple[Move, ...] = field(repr=False)
     """This move, and the part of the line that belongs to the same turn."""
     policy: float = field(repr=False)
+    proven: bool = False
+    """Its value and lead are exact."""
+    searched: bool = True
+    """If not, its figures are only the network's first opinion, or else the average."""
+
+
+@dataclass(frozen=True, slots=True)
+class TurnResult:
+    """The mover's moves until another seat or chance moves. Its figures are as a move's."""
+
+    moves: tuple[Move, ...]
+    visits: int
+    value: float
+    lead: float
+    proven: bool
+    searched: bool
+    events: tuple[str, ...]
+    """What the turn does, in words."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -44,6 +63,8 @@ class SearchStats(Mapping[str, Any]):
     instruction_set: str
     memory_limit_reached: bool
     """The tree stopped growing, and the search went on without it."""
+    threads: int = 1
+    """Those that it had use for, which may be fewer than it was given."""
 
     def __getitem__(self, name: str) -> Any:
         return asdict(self)[name]
@@ -59,12 +80,14 @@ class SearchStats(Mapping[str, Any]):
 class SearchResult:
     view: View
     moves: tuple[MoveResult, ...]
-    """Every legal move, best first."""
+    """Every legal move, or those that were asked for, best first."""
     simulations: int
     stats: SearchStats
     spec: str
     """The agent that searched, with every setting spelled out."""
     seed: int
+    turns: tuple[TurnResult, ...] = ()
+    """With `turns=`: whole turns that end in different positions, best first."""
 
     @property
     def best(self) -> Move:
@@ -87,13 +110,20 @@ class SearchResult:
                 "lead": entry.lead,
                 "line": [move.text for move in entry.line],
                 "turn": [move.text for move in entry.turn],
+                "proven": entry.proven,
+                "searched": entry.searched,
             }
             for entry in self.moves
+        ]
+        turns = [
+            asdict(turn) | {"moves": list(map(str, turn.moves)), "events": list(turn.events)}
+            for turn in self.turns
         ]
         return {
             "best": self.best.text,
             "player": self.view.seat,
             "moves": moves,
+            **({"turns": turns} if turns else {}),
             "simulations": self.simulations,
             "stats": asdict(self.stats),
             "agent": self.spec,
@@ -103,25 +133,41 @@ class SearchResult:
     def _advised(self) -> AdvisedTurn:
         top = self.moves[0]
         turn = [move.text for move in top.turn]
-        return AdvisedTurn(self.view, turn, top.value, top.lead, self.simulations)
+        return AdvisedTurn(self.view, turn, top.value, top.lead, self.simulations, mark_of(top))
 
     def _repr_svg_(self) -> str:
         return svg(self.view, self._advised())
 
     def __repr__(self) -> str:
         top = self.moves[0]
-        return (
-            f"<SearchResult: {top.move}, wins {top.value:.0%}, lead {top.lead:+.1f}, "
-            f"{self.simulations:,} simulations>"
-        )
+        parts = [top.move.text, f"wins {top.value:.0%}", f"lead {top.lead:+.1f}", mark_of(top)]
+        return f"<SearchResult: {', '.join(filter(None, parts))}, {self.simulations:,} simulations>"
+
+
+def mark_of(entry: MoveResult) -> str:
+    """What a reader must know of a move's figures, if anything."""
+    return "proven" if entry.proven else "" if entry.searched else "not searched"
+
+
+def _move_result(report: "_core._Report", view: View) -> MoveResult:
+    number, visits, value, lead, policy, line_ids, own_moves, proven, searched = report
+    move, line = view.game._move(number), tuple(map(view.game._move, line_ids))
+    turn = (move, *line[:own_moves])
+    return MoveResult(move, visits, value, lead, line, turn, policy, proven, searched)
+
+
+def _turn_result(report: "_core._Report", view: View) -> TurnResult:
+    entry, end = _move_result(report, view), view.copy()
+    for move in entry.turn:
+        end.play(move)
+    events = tuple(kit_of(view.game.name)._events(view, end))
+    figures = entry.visits, entry.value, entry.lead, entry.proven, entry.searched
+    return TurnResult(entry.turn, *figures, events)
 
 
 def result_of(native: _core.Result, view: View, spec: str, seed: int) -> SearchResult:
-    named = view.game._move
-    moves = []
-    for number, visits, value, lead, policy, line_ids, own_moves in native.moves():
-        move, line = named(number), tuple(map(named, line_ids))
-        moves.append(MoveResult(move, visits, value, lead, line, (move, *line[:own_moves]), policy))
+    moves = tuple(_move_result(report, view) for report in native.moves())
+    turns = tuple(_turn_result(report, view) for report in native.turns())
     stats = SearchStats(
         native.seconds,
         native.steps,
@@ -130,5 +176,6 @@ def result_of(native: _core.Result, view: View, spec: str, seed: int) -> SearchR
         native.bytes,
         _core.instruction_set(),
         native.memory_limit_reached,
+        native.threads,
     )
-    return SearchResult(view, tuple(moves), native.simulations, stats, spec, seed)
+    return SearchResult(view, moves, native.simulations, stats, spec, seed, turns)

@@ -3,16 +3,22 @@
 import itertools
 import math
 from collections.abc import Iterable, Iterator
-from typing import Any
+from typing import Any, SupportsIndex
 
 from nomads import _core
 from nomads._agents.agent import LOWER_MEMORY, Entrant
 from nomads._agents.evaluator import BatchedSearch, Evaluator, require_evaluator
 from nomads._agents.result import SearchResult, result_of
 from nomads._agents.spec import Spec
-from nomads._base.checks import seed_of
+from nomads._base.checks import seed_of, whole_number
 from nomads._base.errors import if_memory_runs_out
+from nomads._model.game import Move
 from nomads._model.state import State, View, movers_view
+
+MAX_TURNS = 100
+
+Moves = Iterable[Move | str | SupportsIndex]
+_Focus = tuple[list[int], int]
 
 
 def search(
@@ -21,16 +27,23 @@ def search(
     agent: str = "mcts",
     seed: int | None = None,
     evaluator: Evaluator | None = None,
+    moves: Moves | None = None,
+    turns: int | None = None,
     **settings: Any,
 ) -> SearchResult:
     """Searches a position. Given a state, it sees only the mover's view.
 
     The budget is `simulations=` or `seconds=`, or 1,000 simulations if neither is given. Any other
     setting of the agent may be a keyword too, like `threads=2`. For `evaluator`, see `search_many`.
+
+    With `moves`, it searches only those. With `turns`, it spends half of the budget on comparing
+    so many whole turns, which end in different positions.
     """
+    view = movers_view(position)
+    focus = legal_ids(view, moves), _turn_count(turns)
     if evaluator is None:
-        return next(analyse(position, Spec(agent, settings), seed))
-    return _evaluated([movers_view(position)], [seed_of(seed)], agent, evaluator, settings)[0]
+        return next(analyse(view, Spec(agent, settings).focused(*focus), seed))[0]
+    return _evaluated([view], [seed_of(seed)], agent, evaluator, settings, focus)[0]
 
 
 def search_many(
@@ -39,6 +52,7 @@ def search_many(
     agent: str = "mcts",
     seed: int | None = None,
     evaluator: Evaluator | None = None,
+    turns: int | None = None,
     **settings: Any,
 ) -> list[SearchResult]:
     """Searches each position of one game, with the budget for each. Threads share the positions.
@@ -57,9 +71,28 @@ def search_many(
             raise ValueError(f"position {index} is of {views[index].game}, not {views[0].game}")
     base = seed_of(seed)
     seeds = [_core.mix(base, index) for index in range(len(views))]
+    focus: _Focus = [], _turn_count(turns)
     if evaluator is None:
-        return search_seeded(views, seeds, Spec(agent, settings))
-    return _evaluated(views, seeds, agent, evaluator, settings)
+        return search_seeded(views, seeds, Spec(agent, settings).focused(*focus))
+    return _evaluated(views, seeds, agent, evaluator, settings, focus)
+
+
+def legal_ids(view: View, moves: Moves | None) -> list[int]:
+    """Of the moves to search at the root. None means all, and gives no ids."""
+    if moves is None:
+        return []
+    if isinstance(moves, str | bytes) or not isinstance(moves, Iterable):
+        raise TypeError(f"moves must be a list of moves, like [{moves!r}]")
+    ids = [view._id_of(move) for move in moves]
+    if not ids:
+        raise ValueError("the list of moves to search is empty: leave it out to search them all")
+    for number in set(ids):
+        view.copy().play(number)
+    return ids
+
+
+def _turn_count(turns: int | None) -> int:
+    return 0 if turns is None else whole_number("turns", turns, 1, MAX_TURNS)
 
 
 def search_seeded(
@@ -74,18 +107,24 @@ def search_seeded(
 
 
 def _evaluated(
-    views: list[View], seeds: list[int], agent: str, evaluator: Evaluator, settings: dict[str, Any]
+    views: list[View],
+    seeds: list[int],
+    agent: str,
+    evaluator: Evaluator,
+    settings: dict[str, Any],
+    focus: _Focus,
 ) -> list[SearchResult]:
     require_evaluator(evaluator)
     batched, natives = BatchedSearch(agent, settings), [view._native for view in views]
+    batched.spec = batched.spec.focused(*focus)
     found = batched.run(evaluator, views[0].game, natives, seeds, lines=True) if views else []
     return list(map(result_of, found, views, itertools.repeat(batched.spelled), seeds))
 
 
 def analyse(
     position: View | State, spec: Spec, seed: int | None, every: float = math.inf
-) -> Iterator[SearchResult]:
-    """Yields the result so far after `every` seconds of search, and last the final one."""
+) -> Iterator[tuple[SearchResult, bool]]:
+    """Yields the result so far after `every` seconds of search, and whether it is the final one."""
     view, seed = movers_view(position), seed_of(seed)
     native = _core.Search(view.game._native, Entrant(spec, view.game).native)
     native.start(view._native, seed)
@@ -93,4 +132,4 @@ def analyse(
     while not finished:
         with if_memory_runs_out(LOWER_MEMORY):
             finished = native.run(every)
-        yield result_of(native.result(True), view, str(spec), seed)
+        yield result_of(native.result(True), view, str(spec), seed), finished

@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
+import copy
 import os
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from functools import cached_property
 from pathlib import Path
 from typing import Any, Literal
@@ -34,6 +35,12 @@ class Spec:
 
     def changed(self, **overrides: Any) -> Spec:
         return Spec(self.text, self._overrides | overrides, self._evaluator)
+
+    def focused(self, moves: Sequence[int] = (), turns: int = 0) -> Spec:
+        """For one question: only these moves at the root, and so many whole turns."""
+        spec = copy.copy(self)
+        spec.native = self.native.focused(moves, turns)
+        return spec
 
     @cached_property
     def kind(self) -> Kind:

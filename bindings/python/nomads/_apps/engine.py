@@ -13,7 +13,6 @@ from typing import Any, BinaryIO
 
 from nomads import _core
 from nomads._advice.adviser import Adviser
-from nomads._agents.result import SearchResult
 from nomads._agents.spec import Spec
 from nomads._base.checks import (
     hint,
@@ -45,7 +44,7 @@ _NUMBERS: dict[str, Callable[[Any], Any]] = {
     "seed": seed_of,
     "report_every": lambda value: real_number("report_every", value, 0.01, 1e6),
 }
-_SEARCH = ["agent", *_NUMBERS]
+_SEARCH = ["agent", "root_moves", *_NUMBERS]
 _FIELDS = {"search": _POSITION + _SEARCH, "describe": _POSITION, "cancel": ["target"], "info": []}
 _TEXT = r'"(?:[^"\\]|\\.)*+"?'  # one that is never closed runs to the end, so scans are linear
 _ID_OR_BRACKET = re.compile(rf'"id"\s*+:\s*+(?P<id>{_TEXT}|-?\d++)(?=\s*+[,}}])|{_TEXT}|[][{{}}]')
@@ -67,6 +66,7 @@ class _Job:
     view: View
     adviser: Adviser
     report_every: float | None
+    root_moves: list[int] | None
     started: bool = False
     cancelled: bool = False
 
@@ -174,8 +174,7 @@ class Engine:
     def _search(self, job: _Job) -> Message:
         reported, finished = time.monotonic(), False
         every = min(job.report_every or _SECONDS_TO_CANCEL, _SECONDS_TO_CANCEL)
-        for advice in job.adviser.advise(job.view, every):
-            finished = not isinstance(advice, SearchResult) or job.adviser.share_done(advice) == 1
+        for advice, finished in job.adviser.advise(job.view, every, job.root_moves):
             if finished or job.cancelled:
                 break
             if job.report_every and time.monotonic() - reported >= job.report_every:
@@ -252,7 +251,12 @@ def _job_of(request_id: str | int, request: Message) -> _Job:
         if Spec(request.get("agent", "")).kind == "class":
             raise ValueError("a request may not import Python code, so name a native agent")
         adviser = Adviser(view.game, request.get("agent"), **given)
-    return _Job(request_id, view, adviser, report_every)
+    with _blame("root_moves"):
+        texts = request.get("root_moves")
+        if texts is not None and not (isinstance(texts, list) and set(map(type, texts)) <= {str}):
+            raise ValueError("expected a list of moves, as text")
+        root_moves = adviser.root_moves(view, texts) or None
+    return _Job(request_id, view, adviser, report_every, root_moves)
 
 
 def _description(session: Session) -> Message:

@@ -6,7 +6,7 @@ from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
-from nomads._base.checks import hint, native_text, quoted
+from nomads._base.checks import counted, hint, native_text, quoted
 from nomads._games.drawing.canvas import Canvas, Point, Spot
 from nomads._games.drawing.pieces import MARGIN, TOP, frame
 from nomads._games.drawing.text import wrapped
@@ -65,6 +65,15 @@ class GameKit:
     def _mark(self, canvas: Canvas, verb: str, path: list[Spot]) -> list[Point]:
         """Picks out the spots of an advised move, and returns where its number goes."""
         return [frame(canvas, spot) for spot in path]
+
+    def _events(self, before: View, after: View) -> Iterator[str]:
+        """What a turn does, in words."""
+        for seat, (old, new) in enumerate(zip(before.scores, after.scores, strict=True)):
+            if new != old:
+                change = "gains" if new > old else "loses"
+                yield f"seat {seat} {change} {counted(abs(new - old), 'point')}"
+        if after.is_over:
+            yield "the game ends"
 
     def _is_drawing(self, position: State | View) -> bool:
         """Whether the turn waits for a card, and goes on after it."""

@@ -18,6 +18,8 @@ class AdvisedTurn(NamedTuple):
     value: float
     lead: float
     simulations: int
+    mark: str = ""
+    """Like "proven". The picture shows it in place of the simulations."""
 
     @property
     def ends_in_a_draw(self) -> bool:
@@ -50,7 +52,8 @@ def _box(canvas: Canvas, advice: AdvisedTurn, width: float) -> None:
     canvas.rect(LEFT, 10, width - MARGIN - LEFT, 76, rx=8, fill="#fff8dc", stroke="#d9ad1c")
     verdict = f"Best turn: {advice.value:.0%} to win, lead {advice.lead:+z.1f}"
     canvas.text(left, 26, verdict, 15, bold=True)
-    canvas.text(right, 26, f"{advice.simulations:,} simulations", 11.5, "end", fill=FAINT)
+    effort = advice.mark or f"{advice.simulations:,} simulations"
+    canvas.text(right, 26, effort, 11.5, "end", fill=FAINT)
     x, row = float(left), 0
     for number, move in enumerate(advice.moves, 1):
         text = shortened(move, 13, right - left - 50)

@@ -161,10 +161,9 @@ def _peer_rows(size: int, runs: int) -> Iterator[Row]:
 
 def signature() -> int:
     states = [position(about["name"], about["min_players"]) for about in _core.games()]
-    agents = ["mcts:playouts=random", "mcts:playouts=guided"]
-    return sum(
-        jobs.searched(s, 5000, 1, agent=agent).stats.nodes for s in states for agent in agents
-    )
+    searches = [(s, 5000, f"mcts:playouts={kind}") for s in states for kind in ("random", "guided")]
+    searches += [(s, 1000, "net") for s in states if not why_none_ship(s.game)]
+    return sum(jobs.searched(s, size, 1, agent=agent).stats.nodes for s, size, agent in searches)
 
 
 def run_suites(

@@ -4,7 +4,8 @@ import textwrap
 from collections.abc import Iterable, Iterator
 
 from nomads._advice.adviser import Adviser, Choice
-from nomads._agents.result import SearchResult
+from nomads._agents.result import SearchResult, mark_of
+from nomads._agents.search import Moves
 from nomads._base.progress import progress_bar
 from nomads._model.state import State, View
 
@@ -13,16 +14,19 @@ _SECONDS_BETWEEN_REPORTS = 0.5
 _LONG_SEARCH = 1.5  # seconds
 
 
-def think(adviser: Adviser, position: State | View) -> tuple[SearchResult | Choice, bool]:
+def think(
+    adviser: Adviser, position: State | View, moves: Moves | None = None
+) -> tuple[SearchResult | Choice, bool]:
     """The advice, and whether Ctrl-C cut the search short."""
     if adviser.chooser or (adviser.settings.get("seconds") or _LONG_SEARCH) < _LONG_SEARCH:
-        return next(adviser.advise(position)), False
+        return next(adviser.advise(position, moves=moves))[0], False
     advice = None
     with progress_bar() as show:
         try:
-            for advice in adviser.advise(position, _SECONDS_BETWEEN_REPORTS):
-                if isinstance(advice, SearchResult) and (share := adviser.share_done(advice)) < 1:
-                    show(share, f"Searching: {advice.best}, wins {advice.moves[0].value:.0%}")
+            for advice, final in adviser.advise(position, _SECONDS_BETWEEN_REPORTS, moves):
+                if isinstance(advice, SearchResult) and not final:
+                    so_far = f"Searching: {advice.best}, wins {advice.moves[0].value:.0%}"
+                    show(adviser.share_done(advice), so_far)
         except KeyboardInterrupt:
             if advice is None:
                 raise
@@ -40,7 +44,8 @@ def advice_lines(advice: SearchResult | Choice, shown: int = MOVES_SHOWN) -> Ite
     yield f"  {'Move':{width}}  {'Visits':>10}  {'Win':>6}  {'Lead':>6}"
     for entry in entries:
         lead = round(entry.lead, 1) + 0.0  # never -0.0
-        yield f"  {entry.move:{width}}  {entry.visits:10,}  {entry.value:6.1%}  {lead:+6.1f}"
+        figures = f"{entry.visits:10,}  {entry.value:6.1%}  {lead:+6.1f}"
+        yield f"  {entry.move:{width}}  {figures}  {mark_of(entry)}".rstrip()
     if rest := len(advice.moves) - len(entries):
         yield f"  and {rest} more"
     yield ""

@@ -27,6 +27,10 @@ def best(
     threads: common.Threads = None,
     seed: common.Seed = None,
     agent: common.AgentSpec = None,
+    moves: Annotated[
+        list[str] | None,
+        typer.Option("--move", metavar="MOVE", help="Search only this move. Repeat it for more."),
+    ] = None,
     top: Annotated[int, typer.Option(min=1, help="How many moves to list.")] = MOVES_SHOWN,
     picture: Annotated[
         Path | None,
@@ -47,7 +51,7 @@ def best(
         usual_budget={"seconds": _usual_seconds(time.thread_time())},
     )
     tell(adviser.note)
-    advice, interrupted = think(adviser, view)
+    advice, interrupted = think(adviser, view, moves or None)
     if as_json:
         common.print_json(advice.to_dict())
     else:
@@ -74,7 +78,7 @@ def _usual_seconds(start_up: float) -> float:
 
 def _effort(result: SearchResult, adviser: Adviser) -> str:
     return (
-        f"{result.simulations:,} simulations by {adviser.spec.name} "
-        f"in {result.stats.seconds:.1f} s, on {counted(adviser.settings['threads'], 'thread')} "
+        f"{counted(result.simulations, 'simulation')} by {adviser.spec.name} "
+        f"in {result.stats.seconds:.1f} s, on {counted(result.stats.threads, 'thread')} "
         f"({result.stats.instruction_set})."
     )

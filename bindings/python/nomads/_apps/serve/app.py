@@ -115,7 +115,7 @@ class Routes:
 
     def _updates(self, position: State | View, revision: int) -> Iterator[str]:
         spec = Spec(default_agent(position.game)[0], {"seconds": self._seconds})
-        for result in analyse(position, spec, self._seed, _SECONDS_BETWEEN_UPDATES):
+        for result, _ in analyse(position, spec, self._seed, _SECONDS_BETWEEN_UPDATES):
             if revision != self._revision:
                 return
             found = result.to_dict()

@@ -40,14 +40,15 @@ function show(update, play) {
   showMarks(update.picture);
   const table = byId("advice");
   table.hidden = false;
-  update.moves.forEach(({ move, value, lead, turn }, rank) => {
+  update.moves.forEach(({ move, value, lead, turn, proven, searched }, rank) => {
     const row = table.tBodies[0].rows[rank] ?? table.tBodies[0].appendChild(emptyRow());
     const button = row.querySelector("button");
     Object.assign(button, { textContent: move, title: turn.join(", "), onclick: () => play(move) });
     row.cells[1].textContent = `${Math.round(100 * value)}%`;
     row.cells[2].textContent = `${lead < 0 ? "" : "+"}${lead.toFixed(1)}`;
+    row.cells[3].textContent = proven ? "proven" : searched ? "" : "not searched";
   });
 }
 
 const emptyRow = () =>
-  element("tr", {}, element("td", {}, element("button")), element("td"), element("td"));
+  element("tr", {}, element("td", {}, element("button")), element("td"), element("td"), element("td"));

@@ -1,0 +1,36 @@
+// For estimates, such as a network's: max-n (Luckhardt and Irani, 1986) on a graph. A node holds
+// every seat's win and lead, worked out afresh from its children. So trying a poor move costs the
+// line above it nothing, and two ways into one position agree. Only what chance and hidden cards
+// decide is averaged. docs/search.md has a picture.
+#pragma once
+
+#include "search/methods/backup.h"
+
+namespace nomads {
+
+class MaxNBackup final : public Backup {
+  public:
+    using Backup::Backup;
+
+    std::size_t bytes_before(int edges) const override;
+
+    // `opinions` has one for each candidate, and last that of the position itself, which counts
+    // only where luck decides what follows.
+    void prepare(Node& node, std::span<const Candidate> candidates,
+                 std::span<const Outcome> opinions) const override;
+    void hold(const Step& step) const override;
+    void back_up(const Path& path, const Outcome& outcome, Tally& tally) const override;
+    void read(Node& root, int edge, OptionFigures& sum) const override;
+    std::vector<float> support(Node& node) const override;
+
+    // A move has no opinion and no prior until some world allows it.
+    static bool is_valued(Node& node, int edge) { return peek(node.edges()[edge].prior) > 0; }
+    void give_value(Node& node, int edge, const Outcome& opinion, float temperature) const;
+
+  private:
+    void learn(const Step& step, Node* reached, const Outcome& outcome) const;
+    void refresh(Node& node) const;
+    void set_estimate(Node& node, int edge, const Outcome& outcome) const;
+};
+
+}  // namespace nomads

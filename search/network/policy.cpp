@@ -1,0 +1,55 @@
+// The policy: features -> 32 -> a score for each factor, with no ReLU. A move scores the sum of its
+// two factors. It only has to put the best move among the first few.
+#include "search/network/layers.h"
+
+namespace nomads {
+namespace {
+
+constexpr int Rank = Network::PolicyRank;
+using Summary = Eigen::Map<Vector<Rank>>;
+using ConstSummary = Eigen::Map<const Vector<Rank>>;
+
+VectorAt<Rank> row_of(float* rows, std::ptrdiff_t index) {
+    return VectorAt<Rank>(rows + index * Rank);
+}
+
+}  // namespace
+
+void Network::policy(PolicyOutput& output) const {
+    const Layers at = layers();
+    const Changes changes(baseline_.data(), output.features.data(), words());
+    Vector<Rank> summary = VectorAt<Rank>(at.policy_bias);
+    for (const int feature : changes)
+        summary +=
+            static_cast<float>(sign_of(output.features, feature)) * row_of(at.policy_rows, feature);
+    Summary(output.summary.data()) = summary;
+    for (int factor = 0; factor < factors_; ++factor)
+        output.scores[factor] = row_of(at.factor_rows, factor).dot(summary);
+}
+
+void Network::learn_policy(const PolicyOutput& output, std::span<const PolicyTarget> targets,
+                           float rate) {
+    const Layers at = layers();
+    const auto odds_by = [&](auto logit_of) {
+        Eigen::ArrayXf odds(targets.size());
+        std::ranges::transform(targets, odds.begin(), logit_of);
+        odds = (odds - odds.maxCoeff()).max(-40.0F).exp();
+        return Eigen::ArrayXf(odds / odds.sum());
+    };
+    const Eigen::ArrayXf steps =
+        rate * (odds_by(&PolicyTarget::logit) -
+                odds_by([&](const PolicyTarget& target) { return output.score(target.factors); }));
+
+    Vector<Rank> step = Vector<Rank>::Zero();
+    for (Eigen::Index i = 0; i < steps.size(); ++i)
+        for (const int factor : targets[i].factors) {
+            step += steps[i] * row_of(at.factor_rows, factor);
+            row_of(at.factor_rows, factor) += steps[i] * ConstSummary(output.summary.data());
+        }
+    VectorAt<Rank>(at.policy_bias) += step;
+    for (const int feature : Changes(baseline_.data(), output.features.data(), words()))
+        row_of(at.policy_rows, feature) +=
+            static_cast<float>(sign_of(output.features, feature)) * step;
+}
+
+}  // namespace nomads

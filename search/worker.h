@@ -1,0 +1,130 @@
+// One thread's hold on a graph: all that a descent does to nodes, with no knowledge of the game.
+#pragma once
+
+#include "search/graph/graph.h"
+#include "search/methods/backup.h"
+
+namespace nomads {
+
+struct GameTraits {
+    int players;
+    float lead_scale;
+    int max_lead;
+    bool hidden;
+};
+
+class alignas(64) Worker {
+  public:
+    Worker(const Settings& given, const GameTraits& game, const Root& choice, Graph& memory,
+           bool shared);
+    Worker(const Worker&) = delete;  // its rule points back at it
+    Worker& operator=(const Worker&) = delete;
+
+    void start(Word seed, int index, bool graph_was_cleared);
+
+    // Turns to the root as it now is, given the key of its position in each world.
+    void take_root(std::span<const Key> positions);
+
+    // Of simulations since the start.
+    void set_quota(int quota) { quota_ = quota; }
+    int quota() const { return quota_; }
+    int simulations() const { return simulations_; }
+    void plan_visits();
+
+    Node* root_node() const { return roots_[0]; }
+    bool finished() const;
+
+    // The steps of a descent.
+
+    void begin(Path& path);
+    void leave_root(Path& path);
+
+    // Chooses an edge of the path's node, and counts the visit.
+    Move take(Path& path) {
+        Node& node = *path.node;
+        const int flags = static_cast<int>(path.flags.size()) - node.size;
+        const Step step = {&node, rule_->select(node, path.legality({&node, 0, flags})), flags};
+        take(path, step);
+        return step.edge().move;
+    }
+
+    void take(Path& path, const Step& step) {
+        rule_->count_visit(*step.node, step.index);
+        if (overlapping_) backup_->hold(step);
+        path.steps.push_back(step);
+        path.last_mover = step.node->mover;
+    }
+
+    // Sets the path's node from its key, or else counts an arrival there.
+    void look_up(Path& path);
+    bool deserves_node(const Path& path) const {
+        return path.at_root() || path.arrivals >= arrivals_;
+    }
+
+    // Gives the path's position a node, if there is room. Returns whether this call made it.
+    bool expand(Path& path, std::span<Candidate> candidates, std::span<const Outcome> opinions,
+                bool shortlisted);
+
+    void back_up(const Path& path, const Outcome& outcome);
+
+    // Proofs.
+
+    bool proves() const { return proves_; }
+    std::int64_t endings_met() const { return endings_met_; }
+
+    // The path has ended the game, or one of a node's moves would.
+    void reach_ending(Path& path, const PerSeat<int>& scores);
+    void foresee_ending(Edge& edge, const PerSeat<int>& scores);
+    void update_proof(Node& node) const;
+
+    // Records that `choices` are best play after an option, to the end of the game.
+    bool prove_option(int option, std::span<const Played> choices, const Proof& proof);
+
+    // What was found. Only one of the workers that share a graph adds what its nodes hold.
+    void add_tallies(std::span<OptionFigures> sums) const;
+    void add_roots(std::span<OptionFigures> sums) const;
+    void complete(std::span<OptionFigures> sums) const;
+    std::vector<OptionFigures> figures() const;
+    std::vector<int> ranking(Rule::Figures options) const;
+
+    Rule& rule() const { return *rule_; }
+    const Backup& backup() const { return *backup_; }
+
+    const Settings& settings;
+    const Root& root;
+    Graph& graph;
+    const Rewarder rewarder;
+    Rng rng{0};
+    std::int64_t moves_played = 0;
+    int depth = 0;
+
+  private:
+    Node* make_node(const Node& header, std::span<const Candidate> candidates,
+                    std::size_t bytes_before);
+    Node* ending(const PerSeat<int>& scores);
+    void link(const Path& path) const;
+    int least_visited_contender(Node& node) const;
+    bool settled() const;
+
+    GameTraits game_;
+    std::unique_ptr<Rule> rule_;
+    std::unique_ptr<Backup> backup_;
+    bool shared_;
+    bool overlapping_;  // another descent may begin before this one is backed up
+    bool proves_;
+    int arrivals_;
+
+    Graph::Cursor cursor_;
+    std::vector<Key> root_keys_;  // one for each world
+    std::vector<Node*> roots_;
+    std::vector<Tally> tallies_;
+    Word seed_ = 0;
+    Word chance_seed_ = 0;
+    int quota_ = 0;
+    int simulations_ = 0;
+    int descents_ = 0;
+    int first_world_ = 0;
+    std::int64_t endings_met_ = 0;
+};
+
+}  // namespace nomads

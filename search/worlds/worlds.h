@@ -1,0 +1,95 @@
+// The worlds that agree with a view, and how a descent moves through one. Chance and forced steps
+// are played on the way down, so the ways to treat hidden cards differ only in how a world is
+// sampled, and in the key by which a node is found.
+#pragma once
+
+#include "core/view.h"
+#include "search/graph/path.h"
+#include "search/settings.h"
+
+namespace nomads {
+
+template <Game G>
+class Worlds {
+  public:
+    using State = typename G::State;
+
+    Worlds(const G& rules, const Settings& settings) : game(rules), merge_(settings.merge) {}
+    virtual ~Worlds() = default;
+
+    // `truth` is given only to an oracle.
+    virtual void start(const ViewOf<G>& view, const State* /*truth*/, Rng& /*rng*/) {
+        view_ = view;
+    }
+
+    // How many have a root of their own. Such worlds are drawn anew for each search.
+    virtual int fixed_count() const { return 0; }
+
+    void sample(Leaf<G>& leaf, Rng& rng) const {
+        deal(leaf, rng);
+        leaf.mover = leaf.last_mover = seat();
+        leaf.legality_varies = false;
+        leaf.path_hash = 0;
+    }
+
+    void play(Leaf<G>& leaf, Move move) const {
+        if (!merge_)
+            leaf.path_hash = mix(leaf.path_hash, observed(game, leaf.state, move, witness_).id);
+        game.play(leaf.state, move);
+        ++leaf.moves_played;
+    }
+
+    // Lists the moves that the leaf's mover has here, or would have in other worlds.
+    void list_moves(Leaf<G>& leaf) const {
+        leaf.moves.clear();
+        leaf.legality_varies = HiddenGame<G> && witness_ != Nobody && leaf.mover != witness_;
+        if (!leaf.legality_varies)
+            game.legal_moves(leaf.state, leaf.moves);
+        else if constexpr (HiddenGame<G>)
+            game.possible_moves(leaf.state, leaf.moves);
+    }
+
+    bool is_legal(const Leaf<G>& leaf, Move move) const {
+        return !leaf.legality_varies || allows(game, leaf.state, move);
+    }
+
+    Key key_of(const Leaf<G>& leaf) const { return position_key(leaf) ^ leaf.path_hash; }
+
+    // Plays forced moves, up to a real choice, a chance step or the end.
+    void skip_forced(Leaf<G>& leaf) const {
+        leaf.certain = !HiddenGame<G>;
+        for (leaf.forced = 0; (leaf.mover = game.actor(leaf.state)) >= 0; ++leaf.forced) {
+            list_moves(leaf);
+            if (leaf.moves.size() > 1) return;
+            play(leaf, leaf.moves[0]);
+        }
+    }
+
+    // Plays chance steps and the forced moves between them, up to a real choice or the end.
+    void skip_chance(Leaf<G>& leaf, Rng& rng) const {
+        while (leaf.mover == Chance) {
+            play(leaf, game.sample_move(leaf.state, rng));
+            skip_forced(leaf);
+            leaf.certain = false;
+        }
+    }
+
+    const ViewOf<G>& view() const { return view_; }
+    Seat seat() const { return seat_of(view_); }
+
+    const G& game;
+
+  protected:
+    virtual void deal(Leaf<G>& leaf, Rng& rng) const {
+        leaf.state = sample_world(game, view_, rng);
+    }
+    virtual Key position_key(const Leaf<G>& leaf) const = 0;
+
+    Seat witness_ = Nobody;  // the one seat, if any, through whose eyes all nodes are seen
+
+  private:
+    ViewOf<G> view_{};
+    bool merge_;
+};
+
+}  // namespace nomads
