@@ -13,7 +13,8 @@ Line own_turn(const MoveReport& report) {
 std::vector<MoveReport> reports_of(const Root& root, std::span<const OptionFigures> options,
                                    std::span<const int> order, const Tally& fallback) {
     Tally overall;
-    for (const OptionFigures& option : options) overall += option.tally;
+    for (const OptionFigures& option : options)
+        if (!option.proof) overall += option.tally;
     if (overall.weight == 0) overall = fallback;
     std::vector<MoveReport> reports;
     for (const int i : order) {

@@ -38,7 +38,7 @@ def test_best_reads_standard_input_and_prints_json(run_nomads):
 def test_best_marks_what_is_proven_and_what_was_not_searched(run_nomads):
     rows = run_nomads("best", "-", stdin=WIN_IN_ONE).stdout.partition("Lead\n")[2].splitlines()
     assert rows[0].endswith("100.0%    +1.0  proven")
-    assert rows[1].endswith("  not searched")
+    assert rows[1].split()[1:] == ["0", "not", "searched"]
 
 
 def test_best_searches_only_the_moves_that_are_named(run_nomads):

@@ -2,6 +2,7 @@
 
 import itertools
 from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from typing import Any
 
@@ -9,8 +10,8 @@ from nomads import _core
 from nomads._advice.adviser import Adviser
 from nomads._advice.outlook import Outlook
 from nomads._advice.report import Review, Turn
-from nomads._agents.result import SearchResult
-from nomads._agents.search import search_seeded
+from nomads._agents.result import MoveResult
+from nomads._agents.search import analyse
 from nomads._base.checks import quoted, seed_of, threads_of
 from nomads._base.files import PathLike
 from nomads._formats.load import read_session
@@ -20,6 +21,7 @@ from nomads._model.record import Record
 from nomads._model.state import View
 
 DEFAULT_SIMULATIONS = 5000
+_SECONDS_TO_STOP = 0.1
 
 
 def review(
@@ -47,8 +49,9 @@ def review(
 
 
 @dataclass(frozen=True, slots=True)
-class _Loss:
-    value: float = 0.0
+class _Decision:
+    best: MoveResult
+    cost: float = 0.0
     points: float = 0.0
 
 
@@ -73,11 +76,12 @@ class Reviewer:
         if self.adviser.chooser is not None:
             raise ValueError(f"agent {quoted(agent)} gives no figures: use mcts, net or uct")
         self._outlook = Outlook(self.adviser)
-        self._searched: dict[int, SearchResult] = {}
+        self._decisions: dict[int, _Decision] = {}
+        self._stopped = False
 
     def run(self, on_progress: Callable[[float], None] = lambda share: None) -> Review:
         last = len(self._moves)
-        self._search(lambda share: on_progress(0.7 * share))
+        self._examine_all(lambda share: on_progress(0.7 * share))
         starts = [steps[0] for steps in self._turns]
         values = [self._value_at(step) for step in [*starts, last]]
         turns = []
@@ -98,51 +102,49 @@ class Reviewer:
         groups = itertools.groupby(decisions, whose_turn)
         return [list(steps) for (player, *_), steps in groups if player == self._seat]
 
-    def _search(self, on_progress: Callable[[float], None]) -> None:
+    def _examine_all(self, on_progress: Callable[[float], None]) -> None:
         """Each decision gets a thread to itself, so the thread count does not change a figure."""
         steps = [step for step, view in enumerate(self._views) if view.player == self._seat]
-        batch = 4 * threads_of(self.adviser.settings["threads"])
-        for first in range(0, len(steps), batch):
-            some = steps[first : first + batch]
-            views = [self._views[step] for step in some]
-            seeds = [_core.mix(self.adviser.seed, step) for step in some]
-            results = search_seeded(views, seeds, self.adviser.spec)
-            self._searched.update(zip(some, results, strict=True))
-            on_progress(len(self._searched) / len(steps))
+        with ThreadPoolExecutor(threads_of(self.adviser.settings["threads"])) as pool:
+            try:
+                for step, decision in zip(steps, pool.map(self._examine, steps), strict=True):
+                    self._decisions[step] = decision
+                    on_progress(len(self._decisions) / len(steps))
+            finally:
+                self._stopped = True
+
+    def _examine(self, step: int) -> _Decision:
+        best = self._best_among(step, [])
+        if step == len(self._moves) or self._rejoins(step, best.turn):
+            return _Decision(best)
+        # A search gives a move that it dislikes few visits or none, so this one gets its own.
+        played = self._best_among(step, [self._moves[step].id])
+        return _Decision(
+            best, max(0.0, best.value - played.value), max(0.0, best.lead - played.lead)
+        )
+
+    def _best_among(self, step: int, moves: list[int]) -> MoveResult:
+        spec = self.adviser.spec.changed(threads=1).focused(moves)
+        seed = _core.mix(self.adviser.seed, step)
+        results = analyse(self._views[step], spec, seed, _SECONDS_TO_STOP)
+        return next(result for result, final in results if final or self._stopped).moves[0]
 
     def _value_at(self, step: int) -> float:
-        if step in self._searched:
-            return self._searched[step].moves[0].value
+        if step in self._decisions:
+            return self._decisions[step].best.value
         return self._outlook(self._views[step])
 
     def _judge(self, steps: list[int], end: int, value: float, next_value: float) -> Turn:
         moves = tuple(self._moves[step] for step in steps)
-        losses = [self._loss_at(step) for step in steps]
-        cost, points = sum(loss.value for loss in losses), sum(loss.points for loss in losses)
+        made = [self._decisions[step] for step in steps]
+        cost, points = sum(each.cost for each in made), sum(each.points for each in made)
         best: tuple[Move, ...] = moves
         if cost > 0 or points > 0:
-            worst = max(range(len(steps)), key=lambda i: (losses[i].value, losses[i].points))
-            best = moves[:worst] + self._searched[steps[worst]].moves[0].turn
+            worst = max(range(len(steps)), key=lambda i: (made[i].cost, made[i].points))
+            best = moves[:worst] + made[worst].best.turn
         luck = self._luck_between(steps[0], end)
         others = next_value - value + cost - luck
         return Turn(steps[0], moves, best, value, cost, points, luck, others)
-
-    def _loss_at(self, step: int) -> _Loss:
-        entries = self._searched[step].moves
-        played = next(entry for entry in entries if entry.move == self._moves[step])
-        best = entries[0]
-        if played is best or self._rejoins(step, best.turn):
-            return _Loss()
-        # A search gives a move that it dislikes few visits. If the seat moved again at once, the
-        # next search gives a second opinion, and the move gets the kinder of the two.
-        opinions = [
-            played,
-            *(self._searched[step + 1].moves[:1] if step + 1 in self._searched else []),
-        ]
-        return _Loss(
-            max(0.0, best.value - max(opinion.value for opinion in opinions)),
-            max(0.0, best.lead - max(opinion.lead for opinion in opinions)),
-        )
 
     def _rejoins(self, step: int, turn: tuple[Move, ...]) -> bool:
         """Whether the game made the moves of this turn, only in another order."""

@@ -44,8 +44,9 @@ def advice_lines(advice: SearchResult | Choice, shown: int = MOVES_SHOWN) -> Ite
     yield f"  {'Move':{width}}  {'Visits':>10}  {'Win':>6}  {'Lead':>6}"
     for entry in entries:
         lead = round(entry.lead, 1) + 0.0  # never -0.0
-        figures = f"{entry.visits:10,}  {entry.value:6.1%}  {lead:+6.1f}"
-        yield f"  {entry.move:{width}}  {figures}  {mark_of(entry)}".rstrip()
+        comparable = entry.searched == entries[0].searched
+        figures = f"{entry.value:6.1%}  {lead:+6.1f}" if comparable else ""
+        yield f"  {entry.move:{width}}  {entry.visits:10,}  {figures:14}  {mark_of(entry)}".rstrip()
     if rest := len(advice.moves) - len(entries):
         yield f"  and {rest} more"
     yield ""

@@ -44,8 +44,9 @@ function show(update, play) {
     const row = table.tBodies[0].rows[rank] ?? table.tBodies[0].appendChild(emptyRow());
     const button = row.querySelector("button");
     Object.assign(button, { textContent: move, title: turn.join(", "), onclick: () => play(move) });
-    row.cells[1].textContent = `${Math.round(100 * value)}%`;
-    row.cells[2].textContent = `${lead < 0 ? "" : "+"}${lead.toFixed(1)}`;
+    const comparable = searched === update.moves[0].searched;
+    row.cells[1].textContent = comparable ? `${Math.round(100 * value)}%` : "";
+    row.cells[2].textContent = comparable ? `${lead < 0 ? "" : "+"}${lead.toFixed(1)}` : "";
     row.cells[3].textContent = proven ? "proven" : searched ? "" : "not searched";
   });
 }
