@@ -1,7 +1,9 @@
 """Files of weights: those that ship, and those that must be refused."""
 
 import json
+import os
 import shlex
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import numpy as np
@@ -96,6 +98,14 @@ def test_weights_for_another_game_are_refused(tmp_path):
         (nomads.game("origin", components=COMPONENTS), "other components"),
     ]:
         assert refusal(data, tmp_path, game).startswith(f"it was made for {message}")
+
+
+def test_weights_may_come_down_a_pipe():
+    pipe, end = os.pipe()
+    with ThreadPoolExecutor(1) as pool, os.fdopen(pipe, "rb"), os.fdopen(end, "wb") as stream:
+        pool.submit(lambda: (stream.write(untrained()), stream.close()))
+        found = nomads.search(CONNECT_FOUR.new_state(), agent=f"net:weights=/dev/fd/{pipe}")
+    assert len(found.moves) == 7
 
 
 def test_a_file_that_is_replaced_is_read_again(tmp_path):

@@ -3,6 +3,7 @@
 import contextlib
 import json
 import os
+import tempfile
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from pathlib import Path
@@ -26,8 +27,6 @@ def pack(tensors: Tensors, header: Mapping[str, Any]) -> bytes:
 
 
 def read_header(path: Path) -> Header:
-    if not path.is_file():  # opening a pipe again would wait for ever
-        raise ValueError("it is not a regular file")
     try:
         with safetensors.safe_open(os.fspath(path), "numpy") as file:
             return dict(json.loads(file.metadata()["nomads"]))
@@ -47,7 +46,8 @@ class TensorFormat:
     def is_format_of(self, path: Path) -> bool:
         """What is wrong with a file is left for `read` to report."""
         with contextlib.suppress(OSError, ValueError):
-            return read_header(path).get("format") == f"nomads-{self.kind}"
+            # A pipe can be read only once.
+            return path.is_file() and read_header(path).get("format") == f"nomads-{self.kind}"
         return False
 
     @contextlib.contextmanager
@@ -55,7 +55,7 @@ class TensorFormat:
         """Gives the tensors, the header and the whole file. A fault in using them is the file's."""
         data = read_bytes(path, self.max_bytes)
         with reading(path):
-            tensors, header = _tensors_in(data), read_header(path)
+            tensors, header = _tensors_in(data), _header_in(path, data)
             if (found := header.get("format")) != f"nomads-{self.kind}":
                 raise ValueError(f"its format is {printable(found)}, not nomads-{self.kind}")
             check_version(header, self.version)
@@ -76,6 +76,15 @@ def checked(
     if not np.issubdtype(tensors[name].dtype, kind):
         raise ValueError(f"the tensor {name} holds {tensors[name].dtype}, not {kind.__name__}")
     return tensors[name]
+
+
+def _header_in(path: Path, data: bytes) -> Header:
+    """The library reads a header only from a file, so what came down a pipe is put in one."""
+    if path.is_file():
+        return read_header(path)
+    with tempfile.NamedTemporaryFile() as copy:
+        Path(copy.name).write_bytes(data)
+        return read_header(Path(copy.name))
 
 
 def _tensors_in(data: bytes) -> Tensors:
