@@ -46,10 +46,12 @@ def reached():
         "Assyria: friday\nLuogo: Roma\nGame: Friday night\n" + RECORD,
         "[Friday]\nAnna = red, Bo = blue\n" + RECORD,
         RECORD.replace("\ndraw wild\n", ", draw wild, "),
+        "# a comment\n\n" * 2000 + "A title\n" * 1000 + RECORD,
         f"```\n{RECORD}```\n",
         RECORD.replace("grape", "uva").replace("salt", "sale").replace("barley", "Orzo"),
         RECORD.replace("palm", "palma").replace("date", "datteri"),
     ],
+    ids=lambda text: text[:30],
 )
 def test_a_record_reads_as_people_type_it(text):
     assert parse(text).position == reached().position
@@ -64,6 +66,7 @@ def test_a_record_reads_as_people_type_it(text):
         RECORD.encode("utf-16"),
         RECORD.encode("utf-16-be"),
         f"# citt\xe0\n{RECORD}".encode("latin-1"),
+        codecs.BOM_UTF8 + f"{RECORD}# citt\xe0".encode("latin-1"),
     ],
 )
 def test_a_record_reads_as_people_save_it(tmp_path, data):
@@ -101,6 +104,7 @@ def test_numbered_moves_of_connect_four_are_not_taken_for_columns():
         ("game: origin\ndeal ?", r"f:2: .*needs a line like seat: 0"),
         ("game: connect_four\n1\n2\n1\n2\n1\n2\n1\n2", r"f:9: .*The game is over"),
         ("draw wild", r"f: it names no game"),
+        ("Anna: Bo\n" * 100_000 + RECORD, r"f: no header follows the first 1,000 lines"),
         ("# nothing\n\n", r"f: it is empty"),
         ("game: \x1b[31mred", "f:1: there is no game \ufffd"),
         ("x" * (2**20 + 1), r"f: .*limit of 1 MB"),

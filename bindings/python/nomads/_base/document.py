@@ -2,7 +2,6 @@
 
 import contextlib
 import functools
-import itertools
 import json
 import re
 import tomllib
@@ -14,6 +13,7 @@ from nomads._base.errors import InputError, in_file
 from nomads._base.files import plain
 from nomads._base.grammar import MAX_NESTING, TOO_DEEP, Parser, Path, key_of
 
+_MOST_TITLES = 1000  # lines, each of which is compared with every key and every move
 _MOST_DOTS = 32  # in a line for tomllib, whose memory grows with the square of a dotted key
 
 
@@ -22,11 +22,18 @@ class Document:
 
     def __init__(self, text: str, name: str, is_title: Callable[[str], bool]) -> None:
         lines = plain(text).split("\n")
-        uncommented = (line.partition("#")[0].strip() for line in lines)
         self.name = name
-        self.titles = list(itertools.takewhile(is_title, uncommented))
+        self.titles: dict[int, str] = {}
         self.moves: list[tuple[int, str]] = []
-        self._body = "\n" * len(self.titles) + "\n".join(lines[len(self.titles) :])
+        for row, line in enumerate(lines):
+            if title := line.partition("#")[0].strip():
+                if not is_title(title):
+                    break
+                if len(self.titles) == _MOST_TITLES:
+                    raise in_file(f"no header follows the first {_MOST_TITLES:,} lines", name)
+                self.titles[row + 1] = title
+            lines[row] = ""
+        self._body = "\n".join(lines)
         try:
             self.syntax, self.entries = _strictly(self._body, name)
         except (ValueError, RecursionError):
@@ -90,7 +97,7 @@ def json_file(text: str, name: str) -> Document:
     """One JSON object, perhaps under a title."""
     document = Document(text, name, is_title=lambda line: not line.startswith("{"))
     if document.syntax != "JSON":
-        problem = "expected a JSON object" if any(document.titles) else "it is empty"
+        problem = "expected a JSON object" if document.titles else "it is empty"
         raise document.error(problem)
     for line, extra in document.moves:
         raise in_file(f"{quoted(extra)} is not valid JSON: the object has ended", name, line)

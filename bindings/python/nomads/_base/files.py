@@ -76,7 +76,7 @@ def decode(data: bytes, name: str) -> str:
     best = min(found, key=lambda reading: reading.encoding != "utf_8", default=None)
     if best is None or "\0" in str(best):
         raise in_file("this is not a text file, or it is cut short", name)
-    return str(best)
+    return str(best).removeprefix("\xef\xbb\xbf")  # UTF-8's mark, if a line was added in Latin-1
 
 
 def read_text(path: PathLike) -> str:

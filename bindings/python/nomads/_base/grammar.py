@@ -39,6 +39,7 @@ _KEY = rf"(?>{_STRING}|\w[\w \t-]*+)"
 _KEYS = rf"(?P<keys>{_KEY}(?:{_BLANKS}\.{_BLANKS}{_KEY})*+){_BLANKS}"
 _HEADING = rf"\[(?P<many>\[)?{_BLANKS}{_KEYS}](?(many)])"
 _ENTRY = rf"(?!\d++{_BLANKS}:){_KEYS}(?P<sign>=|:[,;]*+)"  # "12: pass" is a numbered move
+_MOVE_LINES = r"(?:(?!(?i:moves))\w[^\n#=:]*+\n)++"  # nothing else can begin so
 _LITERAL = r"true|false|null|-?(?:0|[1-9]\d{0,14})(?:\.\d++)?"
 
 Path = tuple[str, ...]
@@ -65,6 +66,10 @@ class Parser:
     def read(self) -> None:
         section: Place = (self.entries, ())
         while self._take(_GAP) and self._at < len(self._text):
+            if run := self._take(_MOVE_LINES):  # most of a record, so they are taken at once
+                lines = run[0].split("\n")[:-1]
+                self.moves += enumerate(lines, self._line - len(lines))
+                continue
             if self._take(rf"(?i:\[?{_BLANKS}moves{_BLANKS}[]:]?)?{_END}"):
                 continue
             if heading := self._take(_HEADING):

@@ -58,7 +58,7 @@ def _table_keys(of: Game) -> set[str]:
 
 def game_in(document: Document, folder: Path | None) -> Game:
     """Takes the options out of the entries, and checks the stamps."""
-    if not any([document.entries, document.moves, *document.titles]):
+    if not any([document.entries, document.moves, document.titles]):
         raise document.error(f"it is empty. A record starts with a line like game: {_example()}")
     for group in ("options", "table"):  # programs tend to keep these under keys of their own
         if isinstance(document.entries.get(group), dict):

@@ -12,14 +12,14 @@ _MARKED_NUMBER = r"\(?\d++\s*+[.):][.):,;-]*+\s*+"
 _NUMBER_BEFORE_WORD = r"\d++[\s,;-]++(?=[^\W\d])"
 _LABEL = rf"^(?:{_BULLET}|{_MARKED_NUMBER}|{_NUMBER_BEFORE_WORD})(?=\S)"
 _DIGITS = r"(?:\d++\s*+[,;-]?\s*+)++"
-_NUMBER_OR_MOVE = r"(?P<number>\d{1,9})(?P<gap>[\s,;-]++)(?P<rest>\d.*)"
+_NUMBER_OR_MOVE = re.compile(r"(?P<number>\d{1,9})(?P<gap>[\s,;-]++)(?P<rest>\d.*)")
 
 Line = tuple[int | None, str]
 
 
 def moves_in(document: Document, game: Game) -> Iterator[Line]:
     """Each move with its line, or with None if it is listed under `moves`."""
-    for number, title in enumerate(document.titles, 1):
+    for number, title in document.titles.items():
         if (moves := split_moves(game, title)) and all(is_move(game, move) for move in moves):
             problem = f"{quoted(title)}: the moves come after the header"
             raise document.error(problem, "moves", number)
@@ -37,18 +37,17 @@ def moves_in(document: Document, game: Game) -> Iterator[Line]:
 
 def split_moves(game: Game, line: str) -> list[str]:
     """The moves of one line, in words that `game.move` may still refuse."""
+    # A game's own notation may have commas, or start with a number.
+    if is_move(game, line):
+        return [line]
     text = re.sub(_LABEL, "", line).rstrip(",;. \t")
+    if is_move(game, text):
+        return [text]
     if re.fullmatch(_DIGITS, text):
         # Digits may run together, but in "12, 4" the 12 is likelier to be a move's number.
         run_together = _has_one_digit_moves(game) and not re.fullmatch(r"\d++\D++\d", text)
-        moves = re.findall(r"\d" if run_together else r"\d+", text)
-    else:
-        moves = [move.strip() for move in re.split("[,;]", text) if text]
-    # A game's own notation may have commas, or start with a number.
-    for whole in (line, text):
-        if whole and [whole] != moves and is_move(game, whole):
-            return [whole]
-    return moves
+        return re.findall(r"\d" if run_together else r"\d+", text)
+    return [move.strip() for move in re.split("[,;]", text) if text]
 
 
 def is_move(game: Game, text: str) -> bool:
@@ -65,11 +64,11 @@ def _has_one_digit_moves(game: Game) -> bool:
 
 def _without_bare_numbers(document: Document, game: Game, lines: list[Line]) -> list[Line]:
     """Where moves are numbers, `2, 4` is two of them, unless such lines count up from 1."""
-    if not any(re.fullmatch(_NUMBER_OR_MOVE, text) for _, text in lines):
+    if not any(_NUMBER_OR_MOVE.fullmatch(text) for _, text in lines):
         return lines
     numbered, shortened, played = [], list(lines), 0
     for row, (line, text) in enumerate(lines):
-        if (found := re.fullmatch(_NUMBER_OR_MOVE, text)) and not is_move(game, text):
+        if (found := _NUMBER_OR_MOVE.fullmatch(text)) and not is_move(game, text):
             if int(found["number"]) - 1 not in (row, played):
                 return lines
             numbered.append(found)
