@@ -166,7 +166,7 @@ void Worker::back_up(const Path& path, const Outcome& outcome) {
     const bool exact = path.proven();
     for (int i = path.steps.size() - 1; exact && i >= 0 && proof_of(path.steps[i].edge()); --i)
         update_proof(*path.steps[i].node);
-    const Outcome found = exact ? outcome_of(path.node->proof, game_.players) : outcome;
+    const Outcome found = exact ? exact_outcome(path.node->proof, game_.players) : outcome;
     backup_->back_up(path, found, tallies_[root.index(path.steps[0].edge().move)]);
     if (rule_->learns()) rule_->learn(path, rewarder(found));
 }
@@ -239,7 +239,7 @@ void Worker::complete(std::span<OptionFigures> sums) const {
     for (OptionFigures& sum : sums) {
         if (sum.reward_weight == 0) sum.reward = 0.5F;
         if (!sum.proof) continue;
-        const Outcome exact = outcome_of(*sum.proof, game_.players);
+        const Outcome exact = exact_outcome(*sum.proof, game_.players);
         sum.reward = rewarder(exact, root.seat);
         sum.tally = {1, exact.win[root.seat], exact.lead[root.seat]};
         sum.searched = true;

@@ -40,7 +40,7 @@ inline std::optional<Proof> proof_of(Edge& edge) {
     return Proof{child->proof.scores, static_cast<std::uint16_t>(plies)};
 }
 
-inline Outcome outcome_of(const Proof& proof, int players) {
+inline Outcome exact_outcome(const Proof& proof, int players) {
     PerSeat<int> scores{};
     std::ranges::copy(proof.scores, scores.begin());
     return outcome_of(scores, players);
@@ -48,7 +48,7 @@ inline Outcome outcome_of(const Proof& proof, int players) {
 
 // A seat plays for points, even when it is lost. Then it wins soon, and loses late.
 inline std::tuple<float, float, int> preference(const Proof& proof, Seat seat, int players) {
-    const Outcome outcome = outcome_of(proof, players);
+    const Outcome outcome = exact_outcome(proof, players);
     return {outcome.lead[seat], outcome.win[seat],
             outcome.lead[seat] > 0 ? -proof.plies : proof.plies};
 }
@@ -73,7 +73,7 @@ inline void update_proof(Node& node, int players, int max_lead, bool shared) {
     if (!best) return;
     std::atomic_ref(node.best_proven).store(choice, std::memory_order_release);
     const bool unbeatable =
-        outcome_of(*best, players).lead[node.mover] >= static_cast<float>(max_lead);
+        exact_outcome(*best, players).lead[node.mover] >= static_cast<float>(max_lead);
     if ((complete || unbeatable) && !node.proven()) node.prove(*best);
 }
 

@@ -186,7 +186,7 @@ void MaxNBackup::back_up(const Path& path, const Outcome& outcome, Tally& /*tall
         learn(step, below, value);
         hold(step);
         refresh(node);
-        value = node.proven() ? outcome_of(node.proof, players_)
+        value = node.proven() ? exact_outcome(node.proof, players_)
                               : update_value(node, path.legality(step));
         below = &node;
     }
@@ -224,8 +224,9 @@ void MaxNBackup::refresh(Node& node) const {
                 ? Exact
                 : std::atomic_ref(value_of(*next).samples).load(std::memory_order_acquire);
         if (std::exchange(estimate.samples, samples) != samples)
-            set_estimate(node, i,
-                         samples == Exact ? outcome_of(next->proof, players_) : peek_value(*next));
+            set_estimate(
+                node, i,
+                samples == Exact ? exact_outcome(next->proof, players_) : peek_value(*next));
     }
 }
 

@@ -64,7 +64,7 @@ class MeanBackup final : public Backup {
     }
 
     Outcome exact(Edge& proven) const {
-        return outcome_of(proven.certain_child()->proof, players_);
+        return exact_outcome(proven.certain_child()->proof, players_);
     }
 
     bool beats(Edge& proven, Node& node, int other) const {

@@ -16,9 +16,9 @@ class NetworkMethod final : public Method<G> {
     using State = typename G::State;
 
   public:
-    NetworkMethod(const Worlds<G>& worlds, Worker& worker, Evaluator evaluator)
+    NetworkMethod(const Worlds<G>& worlds, Worker& worker, const Evaluator& evaluator)
         : Method<G>(worlds, worker),
-          evaluator_(std::move(evaluator)),
+          evaluator_(evaluator),
           backup_(dynamic_cast<const MaxNBackup&>(worker.backup())) {}
 
     // The nth visits to the root's moves meet the same hands, so luck blurs their differences less.
