@@ -3,8 +3,8 @@
 import contextlib
 import sys
 import time
-from abc import ABC, abstractmethod
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field
 from typing import Any, Generic, TypeVar
 
 from nomads._agents.agent import LOWER_MEMORY
@@ -16,10 +16,10 @@ from nomads._base.progress import console, progress_bar
 from nomads._base.saving import locked_folder
 from nomads._compare import folder
 from nomads._compare.archives import ReplayedMoves, StoredMoves
-from nomads._compare.contestants import Contestant
+from nomads._compare.contestants import Contestant, Entry
 from nomads._compare.jobs import AgentError, Job, Keep, play_on_ray
 from nomads._compare.report import Report
-from nomads._compare.results import Archive, Batch, Ledger
+from nomads._compare.results import Archive, Batch, Ledger, Results
 from nomads._compare.schedule import Schedule
 from nomads._formats.match_folder import REPORT, VERSION
 from nomads._formats.stamps import stamp
@@ -34,27 +34,27 @@ class _Decided(Exception):
     """Stops the referee."""
 
 
-class Contest(ABC, Generic[_Report]):
+@dataclass
+class Contest(Generic[_Report]):
     kind: str
-    seed: int
-    ledger: Ledger
+    game: Game
+    contestants: list[Contestant]
+    schedule: Schedule
+    make_report: Callable[[Game, int, list[Entry], Results], _Report]
+    own_settings: dict[str, Any] = field(default_factory=dict)
+    """Those of this kind of contest, which a folder must keep."""
+    stops_early = False
 
-    def __init__(self, game: Game, contestants: list[Contestant], schedule: Schedule) -> None:
-        self.game = game
-        self.contestants = contestants
-        self.entries = [contestant.entry for contestant in contestants]
-        self.schedule = schedule
-        self.expected_games: int | None = schedule.games
-
-    @abstractmethod
-    def report(self) -> _Report:
-        """Of the games so far."""
+    def report(self, end: int | None = None) -> _Report:
+        """Of the games so far, or those with numbers below `end`."""
+        entries = [contestant.entry for contestant in self.contestants]
+        return self.make_report(self.game, self.seed, entries, self.ledger.results(end))
 
     def settings(self) -> dict[str, Any]:
         """All that a folder's games and results depend on, but the seed."""
-        agents = [{"spec": entry.spec, "weights": entry.weights} for entry in self.entries]
-        games = self.schedule.games_per_table
-        return stamp(self.kind, VERSION, self.game) | {"agents": agents, "games": games}
+        agents = [{"spec": c.entry.spec, "weights": c.entry.weights} for c in self.contestants]
+        shared = {"agents": agents, "games": self.schedule.games_per_table}
+        return stamp(self.kind, VERSION, self.game) | shared | self.own_settings
 
     def decided(self) -> bool:
         """Whether the rest of the schedule can be left unplayed."""
@@ -120,7 +120,7 @@ class Contest(ABC, Generic[_Report]):
             return report
 
     def _archive(self, all_played_here: bool) -> Archive:
-        if all_played_here and all(entry.spec in ("random", "greedy") for entry in self.entries):
+        if all_played_here and all(c.entry.spec in ("random", "greedy") for c in self.contestants):
             return ReplayedMoves(self.game, self.contestants, self.schedule, self.seed)
         return StoredMoves(self.schedule.end)
 
@@ -136,7 +136,8 @@ class Contest(ABC, Generic[_Report]):
     def _display(self) -> Iterator[Keep]:
         """The running result, on standard error: a bar on a terminal, or lines in a log."""
         is_log, due = not console(stderr=True).is_interactive, 0.0
-        of_all = f"/{self.expected_games}" if self.expected_games else ""
+        total = None if self.stops_early else self.schedule.games
+        of_all = f"/{total}" if total else ""
 
         def standing() -> str:
             return f"{self.ledger.count}{of_all} games: {self.report()._headline()}"
@@ -154,7 +155,7 @@ class Contest(ABC, Generic[_Report]):
             due = began + max(pause, 50 * (time.monotonic() - began) if due else 0)
 
         try:
-            with progress_bar(self.expected_games, self.ledger.count) as show:
+            with progress_bar(total, self.ledger.count) as show:
                 yield update
         except KeyboardInterrupt:
             if self.ledger.count:

@@ -83,13 +83,6 @@ def lineup_of(game: Game, agents: Agents, games: int) -> tuple[list[Contestant],
     return enter(given, game), schedule
 
 
-class _Match(Contest[MatchReport]):
-    kind = "match"
-
-    def report(self) -> MatchReport:
-        return MatchReport(self.game, self.seed, self.entries, self.ledger.results())
-
-
 def match(
     game: Game | str,
     agents: Agents,
@@ -112,5 +105,5 @@ def match(
     """
     game = game_of(game, players)
     games = DEFAULT_DEALS * game.players if games is None else games
-    contest = _Match(game, *lineup_of(game, agents, games))
+    contest = Contest("match", game, *lineup_of(game, agents, games), MatchReport)
     return contest.run(seed, threads, out, progress, backend, address)

@@ -173,14 +173,6 @@ class _Model:
         return float(root_scalar(excess, method="newton", x0=guess, fprime=True, xtol=1e-4).root)
 
 
-def _chains(ahead: Floats) -> NDArray[np.bool_]:
-    """[a, b]: whether a has matched someone who has matched someone ... who has matched b."""
-    linked = (ahead > 0) | np.eye(len(ahead), dtype=np.bool_)
-    for _ in range(len(ahead).bit_length()):
-        linked = linked @ linked
-    return linked
-
-
 def estimate(agents: Integers, scores: NDArray[Any], count: int, anchor: int) -> Floats:
     """Each agent's Elo, with the anchor at 0. The arrays are [game, slot]."""
     strengths = _Model(agents, scores, count).maximise(np.zeros(count), [anchor])
@@ -196,6 +188,8 @@ def rate(
     than the model's independent games would. With little to go on, the games of a deal are taken to
     be one and the same. An end is infinite where no result speaks against it.
     """
+    from scipy.sparse.csgraph import shortest_path  # type: ignore[import-untyped, unused-ignore]
+
     model = _Model(agents, scores, count)
     best = model.maximise(np.zeros(count), [anchor])
     others = np.delete(np.arange(count), anchor)
@@ -203,7 +197,8 @@ def rate(
     measured = covariance @ model.spread(best, deals)[np.ix_(others, others)] @ covariance
     clusters = int(np.count_nonzero(np.diff(deals))) + 1
     freedom = clusters - len(others)
-    chains = _chains(head_to_head(agents, scores, count))
+    # [a, b]: whether a has matched someone who has matched someone ... who has matched b.
+    chains = np.isfinite(shortest_path(head_to_head(agents, scores, count)))
 
     ratings = {anchor: (0.0, (0.0, 0.0))}
     for agent, variance, spread in zip(

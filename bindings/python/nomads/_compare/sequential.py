@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import asdict, dataclass
+from functools import partial
 from typing import Any, Literal
 
 import numpy as np
@@ -121,15 +122,12 @@ class SprtReport(MatchReport):
 
 
 class _Sprt(Contest[SprtReport]):
-    kind = "sprt"
+    stops_early = True
 
     def __init__(self, game: Game, agents: Agents, games: int, hypotheses: Hypotheses) -> None:
-        super().__init__(game, *lineup_of(game, agents, games))
-        self.expected_games = None
         self._test = SequentialTest(hypotheses, game.players)
-
-    def settings(self) -> dict[str, Any]:
-        return super().settings() | asdict(self._test.hypotheses)
+        report = partial(SprtReport, test=self._test)
+        super().__init__("sprt", game, *lineup_of(game, agents, games), report, asdict(hypotheses))
 
     def decided(self) -> bool:
         """A deal counts once it and all before it are complete, whichever finished first."""
@@ -144,9 +142,8 @@ class _Sprt(Contest[SprtReport]):
             self._test.add(shares[:, 0].reshape(deals, players).mean(axis=1))
         return True
 
-    def report(self) -> SprtReport:
-        end = self._test.deals * self.game.players if self.decided() else None
-        return SprtReport(self.game, self.seed, self.entries, self.ledger.results(end), self._test)
+    def report(self, end: int | None = None) -> SprtReport:
+        return super().report(self._test.deals * self.game.players if self.decided() else end)
 
 
 def sprt(

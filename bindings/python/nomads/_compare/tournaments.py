@@ -5,7 +5,7 @@ from __future__ import annotations
 import itertools
 import math
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -135,28 +135,6 @@ def _schedule(agents: int, players: int, gauntlet: bool, games: int | None) -> S
     return Schedule(lineups, len(tables), whole_number("games", games, 1, most))
 
 
-class _Tournament(Contest[TournamentReport]):
-    kind = "tournament"
-
-    def __init__(
-        self, game: Game, agents: Agents, games: int | None, gauntlet: bool, anchor: int
-    ) -> None:
-        given = listed(agents)
-        if not 2 <= len(given) <= MAX_AGENTS:
-            raise ValueError(f"a tournament takes 2 to {MAX_AGENTS} agents, not {len(given)}")
-        self._gauntlet = bool(gauntlet)
-        self._anchor = whole_number("anchor", anchor, 0, len(given) - 1)
-        schedule = _schedule(len(given), game.players, self._gauntlet, games)
-        super().__init__(game, enter(given, game), schedule)
-
-    def settings(self) -> dict[str, Any]:
-        return super().settings() | {"gauntlet": self._gauntlet}
-
-    def report(self) -> TournamentReport:
-        results = self.ledger.results()
-        return TournamentReport(self.game, self.seed, self.entries, results, self._anchor)
-
-
 def tournament(
     game: Game | str,
     agents: Agents,
@@ -178,5 +156,11 @@ def tournament(
     one for the first agent against each of the others. By default, an agent plays about 100 deals.
     The other arguments are those of `match`.
     """
-    contest = _Tournament(game_of(game, players), agents, games, gauntlet, anchor)
+    game, given, gauntlet = game_of(game, players), listed(agents), bool(gauntlet)
+    if not 2 <= len(given) <= MAX_AGENTS:
+        raise ValueError(f"a tournament takes 2 to {MAX_AGENTS} agents, not {len(given)}")
+    report = partial(TournamentReport, anchor=whole_number("anchor", anchor, 0, len(given) - 1))
+    schedule = _schedule(len(given), game.players, gauntlet, games)
+    settings = {"gauntlet": gauntlet}
+    contest = Contest("tournament", game, enter(given, game), schedule, report, settings)
     return contest.run(seed, threads, out, progress, backend, address)
