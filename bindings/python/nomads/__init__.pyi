@@ -24,7 +24,8 @@ from ._learn.adapters.factories import (
 from ._learn.selfplay.data import SelfplayData as SelfplayData
 from ._learn.selfplay.files import load_selfplay as load_selfplay
 from ._learn.selfplay.run import selfplay as selfplay
-from ._learn.training.run import TrainingResult as TrainingResult, train as train
+from ._learn.training.curve import TrainingResult as TrainingResult
+from ._learn.training.run import train as train
 from ._learn.vector_env import VectorEnv as VectorEnv, vector_env as vector_env
 from ._model.game import Game as Game, Move as Move, game as game
 from ._model.record import Record as Record

@@ -12,7 +12,7 @@ from nomads._apps.cli.sources import game_from
 from nomads._base.checks import printable, quoted
 from nomads._base.progress import progress_bar
 from nomads._learn.training import run as training
-from nomads._learn.training.curve import CurvePoint
+from nomads._learn.training.curve import CurvePoint, TrainingResult
 
 
 def _settings_from(pairs: list[str]) -> dict[str, Any]:
@@ -70,7 +70,7 @@ def train(
     shown = 0
     with progress_bar(60 * minutes) as bar:
 
-        def show(run: training.TrainingResult) -> None:
+        def show(run: TrainingResult) -> None:
             nonlocal shown
             for point in run.curve[shown:]:
                 print(_line_for(point, run.opponent), file=sys.stderr)

@@ -1,11 +1,10 @@
 """Games played side by side, so that every round of moves is one batch of searches."""
 
 import random
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
 from nomads import _core
 from nomads._learn.selfplay.data import COLUMNS, Columns, SelfplayData
@@ -22,11 +21,8 @@ class Table:
         self._random = random.Random(_core.mix(seed, number))
         self._deal_seed = self.next_seed()
         self._sampled = sampled
-        self._record: list[int] = []
-        self._features: list[NDArray[np.uint8]] = []
-        self._choices: list[tuple[int, int, float, int, int]] = []
-        self._policy_moves: list[int] = []
-        self._policy: list[float] = []
+        self.columns: dict[str, list[Any]] = {name: [] for name in COLUMNS}
+        self._record = self.columns["record_moves"]
         self._play_to_choice()
 
     @property
@@ -38,12 +34,18 @@ class Table:
 
     def play(self, view: _core.View, found: _core.Result) -> None:
         moves, _, values, _, policy, *_ = zip(*found.moves(), strict=True)
-        drawn = len(self._choices) < self._sampled
+        drawn = len(self.columns["move"]) < self._sampled
         move = self._random.choices(moves, policy)[0] if drawn else moves[0]
-        self._features.append(np.packbits(view.features(), bitorder="little"))
-        self._choices.append((view.seat(), move, values[0], len(self._record), len(moves)))
-        self._policy_moves += moves
-        self._policy += policy
+        self._add(
+            packed=np.packbits(view.features(), bitorder="little"),
+            player=view.seat(),
+            move=move,
+            value=values[0],
+            step=len(self._record),
+            policy_lengths=len(moves),
+        )
+        self.columns["policy_moves"] += moves
+        self.columns["policy_shares"] += policy
         self._record.append(move)
         self.state.play(move)
         self._play_to_choice()
@@ -54,22 +56,16 @@ class Table:
                 self._record += self.state.deal(self._deal_seed)
             moves = self.state.next_moves()
             if len(moves) != 1:
-                return
+                break
             self._record += moves
             self.state.play(moves[0])
+        if self.is_over:
+            choices, steps = len(self.columns["move"]), len(self._record)
+            self._add(scores=self.state.scores(), game_lengths=choices, record_lengths=steps)
 
-    def columns(self) -> dict[str, list[Any]]:
-        names = ("player", "move", "value", "step", "policy_lengths")
-        return {
-            **{name: [choice[i] for choice in self._choices] for i, name in enumerate(names)},
-            "packed": self._features,
-            "policy_moves": self._policy_moves,
-            "policy_shares": self._policy,
-            "scores": [self.state.scores()],
-            "game_lengths": [len(self._choices)],
-            "record_lengths": [len(self._record)],
-            "record_moves": self._record,
-        }
+    def _add(self, **row: Any) -> None:
+        for name, value in row.items():
+            self.columns[name].append(value)
 
 
 def play_round(game: Game, tables: list[Table], search: SearchEach) -> None:
@@ -81,10 +77,9 @@ def play_round(game: Game, tables: list[Table], search: SearchEach) -> None:
         table.play(view, found)
 
 
-def data_of(game: Game, tables: Iterable[Table]) -> SelfplayData:
-    parts = [table.columns() for table in tables]
+def data_of(game: Game, tables: list[Table]) -> SelfplayData:
     columns: Columns = {
-        name: np.array([row for part in parts for row in part[name]], dtype)
+        name: np.array([row for table in tables for row in table.columns[name]], dtype)
         for name, dtype in COLUMNS.items()
     }
     columns["packed"] = columns["packed"].reshape(-1, game.num_features // 8)

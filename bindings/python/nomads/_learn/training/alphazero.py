@@ -31,7 +31,7 @@ from nomads._formats.tensors import Tensors
 from nomads._formats.weights import MODEL
 from nomads._learn.selfplay.tables import Table, data_of, play_round
 from nomads._learn.training.method import DivergedError, Step, Yardstick
-from nomads._learn.training.replay import Lessons, Replay, value_targets
+from nomads._learn.training.replay import Replay, Samples, value_targets
 from nomads._model.game import Game
 
 _EVALUATIONS_IN_A_STEP = 16_000
@@ -118,13 +118,9 @@ class AlphaZero:
             self._tables.append(Table(self._game, self._seed, self._counts.games, sampled=0))
             self._counts.games += 1
         search = functools.partial(self._search.run, self._evaluator)
+        in_a_round = self._settings.tables * self._settings.simulations
         with evaluating(self._model):
-            for _ in range(
-                max(
-                    1,
-                    _EVALUATIONS_IN_A_STEP // (self._settings.tables * self._settings.simulations),
-                )
-            ):
+            for _ in range(max(1, _EVALUATIONS_IN_A_STEP // in_a_round)):
                 play_round(self._game, self._tables, search)
         finished = [table for table in self._tables if table.is_over]
         if not finished:
@@ -155,15 +151,15 @@ class AlphaZero:
             losses.append(loss.item())
         return losses
 
-    def _loss(self, lessons: Lessons) -> torch.Tensor:
+    def _loss(self, samples: Samples) -> torch.Tensor:
         """The cross-entropy of the policy, over the legal moves, and of the shares of the win."""
         tensor = self._evaluator.tensor
-        logits, values = self._evaluator.predict(lessons.features, lessons.rows, lessons.moves)
-        places = tensor(lessons.rows), tensor(lessons.columns)
-        table = logits.new_full((len(values), int(lessons.columns.max()) + 1), -math.inf)
+        logits, values = self._evaluator.predict(samples.features, samples.rows, samples.moves)
+        places = tensor(samples.rows), tensor(samples.columns)
+        table = logits.new_full((len(values), int(samples.columns.max()) + 1), -math.inf)
         logs = table.index_put(places, logits).log_softmax(dim=1)[places]
-        policy_loss = -(tensor(lessons.policy) * logs).sum() / len(values)
-        value_loss = torch.nn.functional.cross_entropy(values, tensor(lessons.values))
+        policy_loss = -(tensor(samples.policy) * logs).sum() / len(values)
+        value_loss = torch.nn.functional.cross_entropy(values, tensor(samples.values))
         return policy_loss + _VALUE_WEIGHT * value_loss
 
     def save(self) -> tuple[Tensors, dict[str, Any]]:

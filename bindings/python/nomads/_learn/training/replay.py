@@ -43,7 +43,7 @@ def value_targets(data: SelfplayData, softness: float, lambda_: float) -> NDArra
 
 
 @dataclass(frozen=True)
-class Lessons:
+class Samples:
     """A batch. `rows`, `columns`, `moves` and `policy` have an entry for each legal move."""
 
     features: NDArray[np.uint8]
@@ -108,13 +108,13 @@ class Replay:
             np.concatenate([self.policy, data.policy_shares])[first_entry:],
         )
 
-    def sample(self, size: int, rng: np.random.Generator) -> Lessons:
+    def sample(self, size: int, rng: np.random.Generator) -> Samples:
         picks = rng.integers(len(self), size=size)
         lengths = self.lengths[picks]
         rows = np.repeat(np.arange(size), lengths)
         columns = np.arange(len(rows)) - offsets_of(lengths)[rows]
         entries = self._offsets[picks][rows] + columns
-        return Lessons(
+        return Samples(
             np.unpackbits(self.packed[picks], axis=1, bitorder="little"),
             rows,
             columns,

@@ -1,7 +1,5 @@
 """A training run: it advances a method, and now and then measures and saves it."""
 
-from __future__ import annotations
-
 import contextlib
 import inspect
 import math
@@ -11,7 +9,7 @@ import time
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from nomads import _core
 from nomads._agents.spec import Spec
@@ -30,13 +28,10 @@ from nomads._base.saving import locked_folder, write_atomically
 from nomads._compare.matches import MatchReport, match
 from nomads._formats.position_file import components_text
 from nomads._learn.training.checkpoint import History, read_checkpoint, write_checkpoint
-from nomads._learn.training.curve import CurvePoint, curve_csv, curve_figure
+from nomads._learn.training.curve import CurvePoint, TrainingResult, curve_csv
 from nomads._learn.training.method import DivergedError, Method
 from nomads._learn.training.td import TemporalDifference
 from nomads._model.game import Game, game_of
-
-if TYPE_CHECKING:
-    from matplotlib.figure import Figure
 
 _METHODS = ["td", "alphazero"]
 _CHECKPOINT = "checkpoint.safetensors"
@@ -44,33 +39,6 @@ _STAGES = 10  # measured checkpoints in a run, unless that would leave them too 
 _LONGEST_STAGE = 300
 _SAVE_EVERY = 15
 _REPORT_EVERY = 0.25
-
-
-@dataclass(frozen=True, slots=True)
-class TrainingResult:
-    """A run, at its end or so far."""
-
-    game: Game
-    folder: Path
-    seconds: float
-    games: int
-    positions: int
-    loss: float | None
-    opponent: str
-    """The fixed opponent of the curve."""
-    curve: tuple[CurvePoint, ...]
-
-    @property
-    def weights(self) -> Path:
-        """The checkpoint that won its matches."""
-        return self.folder / "best.safetensors"
-
-    def plot(self) -> Figure:
-        title = f"{self.game.name}, {self.game.players} players"
-        return curve_figure(self.curve, title, self.opponent, self.game.players)
-
-    def __repr__(self) -> str:
-        return f"<TrainingResult: {self.games:,} games in {self.seconds:.0f} s, in {self.folder}>"
 
 
 def train(
@@ -142,54 +110,52 @@ def _maker(method: str, settings: Mapping[str, Any]) -> Callable[..., Method]:
     return make
 
 
+@dataclass
 class _Run:
-    def __init__(
-        self,
-        game: Game,
-        folder: Path,
-        method: Method,
-        history: History,
-        seconds: float,
-        threads: int,
-    ) -> None:
-        self._game, self._folder, self._method, self._history = game, folder, method, history
-        self._budget, self._threads = seconds, threads
-        self._stage = min(seconds / _STAGES, _LONGEST_STAGE)
-        self._began = time.monotonic() - history.seconds
+    game: Game
+    folder: Path
+    method: Method
+    history: History
+    budget: float
+    threads: int
+
+    def __post_init__(self) -> None:
+        self._stage = min(self.budget / _STAGES, _LONGEST_STAGE)
+        self._began = time.monotonic() - self.history.seconds
         self._losses: list[float] = []
-        self._components = game._components_path
-        if "components" in game.options and self._components is None:  # a command needs a file
-            self._components = str((folder / "components.json").resolve())
-            write_atomically(folder / "components.json", components_text(game).encode())
+        self._components = self.game._components_path
+        if "components" in self.game.options and not self._components:  # a command needs a file
+            self._components = str((self.folder / "components.json").resolve())
+            write_atomically(Path(self._components), components_text(self.game).encode())
 
     def finish(self, callback: Callable[[TrainingResult], object] | None) -> TrainingResult:
         try:
             self._save()
-            if not self._history.curve:
+            if not self.history.curve:
                 self._measure()
             self._advance_to_end(callback)
         except DivergedError as error:
-            kept = f"The last good checkpoint is kept in {printable(self._folder)}"
+            kept = f"The last good checkpoint is kept in {printable(self.folder)}"
             raise DivergedError(f"{error}. {kept}; try a lower rate in a new folder") from None
         except KeyboardInterrupt:
             self._save()
-            if self._history.curve:
+            if self.history.curve:
                 self._draw()
             raise
         self._draw()
         return self._so_far()
 
     def _advance_to_end(self, callback: Callable[[TrainingResult], object] | None) -> None:
-        history = self._history
+        history = self.history
         saved, reported = history.seconds, -math.inf
-        while history.curve[-1].seconds < self._budget:
-            step = self._method.advance(min(history.seconds / self._budget, 1))
+        while history.curve[-1].seconds < self.budget:
+            step = self.method.advance(min(history.seconds / self.budget, 1))
             history.games += step.games
             history.positions += step.positions
             history.seconds = time.monotonic() - self._began
             if step.loss is not None:
                 self._losses.append(step.loss)
-            if history.seconds >= min(history.curve[-1].seconds + self._stage, self._budget):
+            if history.seconds >= min(history.curve[-1].seconds + self._stage, self.budget):
                 self._measure()
                 saved, reported = history.seconds, -math.inf
             elif history.seconds >= saved + _SAVE_EVERY:
@@ -200,15 +166,15 @@ class _Run:
                 reported = history.seconds
 
     def _measure(self) -> None:
-        history, method, yardstick = self._history, self._method, self._method.yardstick
-        latest, best = self._folder / "latest.safetensors", self._so_far().weights
+        history, method, yardstick = self.history, self.method, self.method.yardstick
+        latest, best = self.folder / "latest.safetensors", self._so_far().weights
         weights = method.weights({"command": self._command(), "training_games": history.games})
         write_atomically(latest, weights)
         fixed = self._match(latest, yardstick.opponent, yardstick.opponent_games)
         share = None
         if best.exists():
             share = self._match(latest, method.agent(best), yardstick.rival_games).win_share
-        is_best = share is None or share >= 1 / self._game.players
+        is_best = share is None or share >= 1 / self.game.players
         if is_best:
             write_atomically(best, weights)
         totals = history.seconds, history.games, history.positions
@@ -222,31 +188,31 @@ class _Run:
             self._draw()
 
     def _match(self, weights: Path, opponent: Any, rate: float) -> MatchReport:
-        players = self._game.players
-        deals = max(2, round(rate * self._stage * self._threads / players / (players - 1)))
-        seed = _core.mix(self._history.seed, len(self._history.curve))
-        agents = [self._method.agent(weights), opponent]
-        return match(self._game, agents, games=deals * players, seed=seed, threads=self._threads)
+        players = self.game.players
+        deals = max(2, round(rate * self._stage * self.threads / players / (players - 1)))
+        seed = _core.mix(self.history.seed, len(self.history.curve))
+        agents = [self.method.agent(weights), opponent]
+        return match(self.game, agents, games=deals * players, seed=seed, threads=self.threads)
 
     def _save(self) -> None:
-        write_checkpoint(self._folder / _CHECKPOINT, self._game, self._history, self._method)
-        write_atomically(self._folder / "curve.csv", curve_csv(self._history.curve))
+        write_checkpoint(self.folder / _CHECKPOINT, self.game, self.history, self.method)
+        write_atomically(self.folder / "curve.csv", curve_csv(self.history.curve))
 
     def _draw(self) -> None:
         from nomads._base.figures import save_figure
 
-        save_figure(self._so_far().plot(), self._folder / "curve.png")
+        save_figure(self._so_far().plot(), self.folder / "curve.png")
 
     def _command(self) -> str:
         """What makes such weights again."""
-        defaults = Game(self._game.name, self._game.players, {}).options
-        options = self._game.options | {"components": self._components}
+        defaults = Game(self.game.name, self.game.players, {}).options
+        options = self.game.options | {"components": self._components}
         flags = {
-            "players": self._game.players,
-            "minutes": f"{self._budget / 60:g}",
-            "seed": self._history.seed,
-            "threads": self._threads,
-            "method": self._history.method,
+            "players": self.game.players,
+            "minutes": f"{self.budget / 60:g}",
+            "seed": self.history.seed,
+            "threads": self.threads,
+            "method": self.history.method,
         }
         words = [f"--{flag} {value}" for flag, value in flags.items()]
         words += [
@@ -254,22 +220,22 @@ class _Run:
             for key, value in options.items()
             if value != defaults.get(key)
         ]
-        settings = self._method.settings()
+        settings = self.method.settings()
         if start := settings.pop("start", None):
             words.append(f"--start {shlex.quote(start)}")
         words += [f"--set {key}={value}" for key, value in settings.items() if value is not None]
-        return f"nomads train {self._game.name} --out run {' '.join(words)}"
+        return f"nomads train {self.game.name} --out run {' '.join(words)}"
 
     def _so_far(self) -> TrainingResult:
-        history = self._history
+        history = self.history
         last = history.curve[-1].loss if history.curve else None
         return TrainingResult(
-            self._game,
-            self._folder,
+            self.game,
+            self.folder,
             history.seconds,
             history.games,
             history.positions,
             statistics.fmean(self._losses[-20:]) if self._losses else last,
-            self._method.yardstick.opponent,
+            self.method.yardstick.opponent,
             tuple(history.curve),
         )
