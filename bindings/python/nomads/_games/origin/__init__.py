@@ -7,8 +7,10 @@ from typing import Any
 from nomads._base.checks import counted
 from nomads._games.drawing.canvas import Canvas, Point, Spot
 from nomads._games.kit import GameKit, register_kit
-from nomads._games.origin import marks, picture, text, words
+from nomads._games.origin import picture, regions, text, words
 from nomads._model.state import State, View
+
+_ACTIONS = ("evolve", "migrate", "swap")
 
 
 class Origin(GameKit):
@@ -34,12 +36,24 @@ class Origin(GameKit):
         return picture.draw(canvas, position)
 
     def spots(self, position: State | View, move: str, earlier: Sequence[str] = ()) -> list[str]:
-        return marks.spots(position, move, earlier)
+        verb, *names = move.split()
+        if verb == "evolve":
+            return [f"pawn {names[0]}", f"place {names[1]}"]
+        if verb in _ACTIONS:
+            return [f"place {name}" for name in names]
+        if verb in ("play", "discard"):
+            return [f"hand {names[0]}"]
+        if verb not in ("hunt", "cards"):
+            return [move]
+        arrivals = [step.split()[-1] for step in earlier if step.split()[0] in _ACTIONS]
+        arrival = arrivals[-1] if arrivals else position.table()["region"]
+        colours = {each["name"]: each["colour"] for each in position.game.components["regions"]}
+        return [f"place {arrival}" if verb == "hunt" else f"deck {colours[arrival]}"]
 
     def _mark(self, canvas: Canvas, verb: str, path: list[Spot]) -> list[Point]:
         places = super()._mark(canvas, verb, path)
         if verb in ("migrate", "swap") and len(path) == 2:
-            marks.arrow(canvas, path[0], path[1], both_ways=verb == "swap")
+            regions.arrow(canvas, path[0], path[1], both_ways=verb == "swap")
         return places
 
     def _is_drawing(self, position: State | View) -> bool:

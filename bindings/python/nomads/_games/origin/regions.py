@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from nomads._games.drawing.canvas import FAINT, INK, WHITE, Canvas, Point, shortened, width_of
+from nomads._games.drawing.canvas import FAINT, INK, WHITE, Canvas, Point, Spot, shortened, width_of
 from nomads._games.drawing.pieces import MARGIN, TOP, Chip, colour_of, hut
 from nomads._games.origin.layout import spread
 from nomads._model.state import Table
@@ -171,3 +171,15 @@ def legend(canvas: Canvas, y: float) -> None:
         }
         for x, note in notes.items():
             canvas.text(x, 0, note, 11.5, fill=FAINT)
+
+
+def arrow(canvas: Canvas, start: Spot, end: Spot, both_ways: bool) -> None:
+    """From the edge of one region to the edge of another."""
+    ((x, y), size), ((to_x, to_y), _) = start, end
+    (width, height), dx, dy = size or (0, 0), to_x - x, to_y - y
+    length, angle = math.hypot(dx, dy), math.degrees(math.atan2(dy, dx))
+    tail = length / 2 * min(width / (abs(dx) or 1), height / (abs(dy) or 1)) - 3
+    with canvas.group(transform=f"translate({x:.1f} {y:.1f}) rotate({angle:.1f})"):
+        canvas.line([(tail + 5, 0), (length - tail - 5, 0)], stroke=INK, stroke_width=3.5)
+        for tip, back in [(length - tail, -15), (tail, 15)][: 1 + both_ways]:
+            canvas.path(f"M{tip:.1f},0l{back},-8v16Z", fill=INK, stroke=WHITE)
