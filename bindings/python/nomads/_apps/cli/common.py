@@ -17,12 +17,12 @@ if TYPE_CHECKING:
 
 INTERRUPTED = 130
 
-File = Annotated[
-    str | None,
-    typer.Argument(
-        metavar="FILE", help="A record or a position. - is standard input.", show_default=False
-    ),
-]
+
+def argument(metavar: str, meaning: str) -> Any:
+    return typer.Argument(metavar=metavar, help=meaning, show_default=False)
+
+
+File = Annotated[str | None, argument("FILE", "A record or a position. - is standard input.")]
 Example = Annotated[
     str | None,
     typer.Option(
@@ -36,7 +36,7 @@ AgentSpec = Annotated[
 ]
 Simulations = Annotated[int | None, typer.Option(help="Simulations for each search.")]
 Seconds = Annotated[float | None, typer.Option(help="Seconds for each search.")]
-GameName = Annotated[str, typer.Argument(metavar="GAME", help="assyria, origin or connect_four.")]
+GameName = Annotated[str, argument("GAME", "assyria, origin or connect_four.")]
 Players = Annotated[int | None, typer.Option(help="The number of seats.", show_default="2")]
 GameOptions = Annotated[
     list[str] | None,

@@ -54,10 +54,7 @@ def print_report(report: Report, as_json: bool, csv: Path | None) -> None:
 def match(
     game: common.GameName,
     agents: Annotated[
-        list[str],
-        typer.Argument(
-            metavar="AGENT...", help="Up to one a seat. The last fills the other seats."
-        ),
+        list[str], common.argument("AGENT...", "Up to one a seat. The last fills the other seats.")
     ],
     players: common.Players = None,
     option: common.GameOptions = None,

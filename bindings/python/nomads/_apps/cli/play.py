@@ -19,17 +19,11 @@ from nomads._formats.session import Session
 from nomads._model.state import View
 
 _SECONDS_FOR_AN_OPPONENT = 0.25  # for each move, and a turn may have a dozen
+_SOURCE = "A game to start, or a record or a position to go on from."
 
 
 def play(
-    source: Annotated[
-        str | None,
-        typer.Argument(
-            metavar="GAME|FILE",
-            help="A game to start, or a record or a position to go on from.",
-            show_default=False,
-        ),
-    ] = None,
+    source: Annotated[str | None, common.argument("GAME|FILE", _SOURCE)] = None,
     example: common.Example = None,
     agents: Annotated[
         list[str] | None,

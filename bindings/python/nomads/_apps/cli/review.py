@@ -16,17 +16,11 @@ from nomads._formats.match_folder import read_game
 
 _BAR = 20
 _WORTH_A_WORD = (0.02, 2.0)  # of the win, or points
+_FILE = "A record, a position with moves, or a match's folder. - is standard input."
 
 
 def review(
-    file: Annotated[
-        str | None,
-        typer.Argument(
-            metavar="FILE",
-            help="A record, a position with moves, or a match's folder. - is standard input.",
-            show_default=False,
-        ),
-    ] = None,
+    file: Annotated[str | None, common.argument("FILE", _FILE)] = None,
     example: common.Example = None,
     number: Annotated[
         int | None, typer.Option("--game", min=0, help="Which game of a match's folder, from 0.")

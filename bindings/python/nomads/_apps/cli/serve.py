@@ -14,7 +14,7 @@ from nomads._formats.load import read_session
 
 def serve(
     file: Annotated[
-        str | None, typer.Argument(metavar="[FILE]", help="A record or a position to follow.")
+        str | None, common.argument("[FILE]", "A record or a position to follow.")
     ] = None,
     port: Annotated[int, typer.Option(help="The port on 127.0.0.1, or 0 for any.")] = 8642,
     agents: Annotated[

@@ -18,19 +18,11 @@ from nomads._model.record import header_of
 from nomads._model.state import State, View
 
 _CHOICES_FOR_EACH_SEAT = 16
-
-Source = Annotated[
-    str | None,
-    typer.Argument(
-        metavar="GAME|FILE",
-        help="A game, for a position file to start from. Or a record or a position, to look at.",
-        show_default=False,
-    ),
-]
+_SOURCE = "A game, for a position file to start from. Or a record or a position, to look at."
 
 
 def show(
-    source: Source = None,
+    source: Annotated[str | None, common.argument("GAME|FILE", _SOURCE)] = None,
     example: common.Example = None,
     players: common.Players = None,
     options: common.GameOptions = None,

@@ -11,7 +11,7 @@ from nomads._compare import tournaments
 
 def tournament(
     game: common.GameName,
-    agents: Annotated[list[str], typer.Argument(metavar="AGENT...", help="Two or more.")],
+    agents: Annotated[list[str], common.argument("AGENT...", "Two or more.")],
     players: common.Players = None,
     option: common.GameOptions = None,
     games: Annotated[
