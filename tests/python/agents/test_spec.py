@@ -55,6 +55,11 @@ def test_a_setting_that_is_given_twice_is_refused(sample):
         nomads.agent(f"net:c=1,C=2,weights={SAMPLES / sample}")
 
 
+def test_a_word_that_is_no_setting_is_refused_by_the_native_parser():
+    with pytest.raises(ValueError, match='name=value, not "fast"'):
+        nomads.agent("mcts:fast,fast")
+
+
 def test_weights_whose_name_is_not_utf_8_are_refused_for_that_reason(tmp_path):
     path = shutil.copy(SAMPLES / "network-1.safetensors", tmp_path / "caf\udce9")
     for spec, settings in [(f"net:weights={path}", {}), ("net", {"weights": path})]:

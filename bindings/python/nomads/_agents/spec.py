@@ -88,7 +88,7 @@ class Spec:
             name, equals, value = map(str.strip, part.partition("="))
             if key == "weights" and name.lower() != key and (not equals or "/" in part):
                 written[key] += f",{part}"
-            elif (key := name.lower()) in written:
+            elif (key := name.lower()) in written and equals:
                 raise ValueError(f"agent {quoted(self.text)}: {quoted(key)} is given twice")
             else:
                 written[key] = value
