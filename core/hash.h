@@ -1,6 +1,7 @@
 // Hashes that are the same on every machine, for position keys and derived seeds.
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <cstring>
 #include <string_view>
@@ -43,11 +44,16 @@ requires std::has_unique_object_representations_v<T> Key hash_of(const T& value)
         for (std::size_t i = 0; i < Words; ++i) salts[i] = mix(0, i);
         return salts;
     }();
-    std::array<Word, Words> words{};
-    std::memcpy(words.data(), &value, sizeof(T));
+    const auto salted = [&](std::size_t index) {
+        const std::size_t start = std::min(index * sizeof(Word), sizeof(T));
+        Word word = 0;
+        std::memcpy(&word, reinterpret_cast<const char*>(&value) + start,
+                    std::min(sizeof(Word), sizeof(T) - start));
+        return word ^ Salts[index];
+    };
     Key key = 0;
-    for (std::size_t i = 0; i < Words; i += 2)
-        key += fold(words[i] ^ Salts[i], words[i + 1] ^ Salts[i + 1]);
+#pragma GCC unroll 64
+    for (std::size_t i = 0; i < Words; i += 2) key += fold(salted(i), salted(i + 1));
     return fold(key, GoldenRatio);
 }
 

@@ -39,7 +39,8 @@ class Descent {
     bool reach_next_node() {
         Edge& edge = leaf_.last().edge();
         leaf_.node = edge.certain_child();
-        const bool straight = leaf_.node != nullptr && peek(edge.forced) == 0;
+        const bool straight =
+            leaf_.node != nullptr && peek(edge.forced) == 0 && !leaf_.node->shortlisted;
         return (straight && !leaf_.too_deep()) || method_.arrive(leaf_);
     }
 

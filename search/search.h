@@ -86,6 +86,7 @@ class Search {
         worlds_->start(view, oracle ? truth : nullptr, rng);
         offer_moves();
 
+        for (Thread& thread : threads_) thread.worker.flush();  // if the last was interrupted
         bool cleared = false;
         for (int i = 0; Thread & thread : threads_) {
             const bool owner = i < std::ssize(graphs_);
@@ -142,10 +143,10 @@ class Search {
         result.turns.resize(std::min<std::size_t>(result.turns.size(), settings_.focus.turns));
         for (const Thread& thread : threads_) {
             result.steps += thread.worker.moves_played;
+            result.nodes += thread.worker.nodes_made();
             result.depth = std::max(result.depth, thread.worker.depth);
         }
         for (Graph& graph : graphs_) {
-            result.nodes += graph.nodes();
             result.bytes += graph.bytes();
             result.memory_limit_reached |= graph.full();
         }
@@ -260,6 +261,7 @@ class Search {
         run_tasks(settings_.threads, settings_.threads, monitor, [&](std::int64_t index, int) {
             work(
                 threads_[index], [&] { return is_past(pause); }, [&] { return is_past(deadline); });
+            threads_[index].worker.flush();
         });
         seconds_ += seconds_since(began);
     }

@@ -48,17 +48,26 @@ class alignas(64) Worker {
         return step.edge().move;
     }
 
-    void take(Path& path, const Step& step) {
-        rule_->count_visit(*step.node, step.index);
-        if (overlapping_) backup_->hold(step);
+    void take(Path& path, Step step) {
+        step.deferred =
+            shared_ && step.node->mover != Chance && Backup::visits_to_defer(step.edge()) > 1;
+        if (!step.deferred) rule_->count_visits(*step.node, step.index, 1);
+        if (!step.deferred && overlapping_) backup_->credit(step, 0);
         path.steps.push_back(step);
         path.last_mover = step.node->mover;
+    }
+
+    // Tells the visits to an edge apart.
+    int number_of(const Step& visit) const {
+        return visit.deferred ? -simulations_ : peek(visit.edge().visits);
     }
 
     // Sets the path's node from its key, or else counts an arrival there.
     void look_up(Path& path);
     bool deserves_node(const Path& path) const {
-        return path.at_root() || path.arrivals >= arrivals_;
+        // Most of what follows a draw is never met again.
+        return path.at_root() ||
+               path.arrivals >= arrivals_ + int{path.last().node->mover == Chance};
     }
 
     // Gives the path's position a node, if there is room. Returns whether this call made it.
@@ -66,6 +75,8 @@ class alignas(64) Worker {
                 bool shortlisted);
 
     void back_up(const Path& path, const Outcome& outcome);
+    void flush() { backup_->flush(); }
+    std::int64_t nodes_made() const { return cursor_.nodes; }
 
     // Proofs.
 

@@ -28,7 +28,6 @@ Graph::Graph(std::size_t limit, bool shared, bool forgetful)
 void Graph::clear() {
     if (entries_ > 0) std::memset(table_.data(), 0, table_.size());
     entries_ = blocks_used_ = block_bytes_ = 0;
-    nodes_ = 0;
     full_ = false;
     bounds_ = {};
 }
@@ -42,12 +41,16 @@ BoundsTable& Graph::bounds(std::size_t entries) {
 
 Graph::Slot* Graph::claim(Slot* empty, Key key) {
     // Probing needs empty slots, also while threads finish the simulations that they have begun.
-    if (peek(full_) || 4 * add_to(entries_, std::size_t{1}, shared_) > 3 * capacity_)
-        return nullptr;
+    if (peek(full_) || 4 * (peek(entries_) + 1) > 3 * capacity_) return nullptr;
     if (!shared_) {
+        ++entries_;
         empty->key_ = stored(key);
         return empty;
     }
+    // Threads count only a sample of the keys, which is right to a few per cent, and spares the
+    // counter's cache line.
+    const std::size_t one_in = std::bit_floor(peek(entries_) / 1024 + 1);
+    if (key % one_in == 0) add_to(entries_, one_in, shared_);
     for (Key found = 0;; empty = probe(key), found = 0)
         if (std::atomic_ref(empty->key_).compare_exchange_strong(found, stored(key)) ||
             found == stored(key))

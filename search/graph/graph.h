@@ -48,6 +48,7 @@ class Graph {
     struct Cursor {
         std::byte* next = nullptr;
         std::byte* end = nullptr;
+        std::int64_t nodes = 0;
     };
 
     // A `forgetful` graph drops positions that were reached only once, before it grows a large
@@ -69,7 +70,7 @@ class Graph {
     std::byte* allocate(Cursor& cursor, std::size_t bytes) {
         if (static_cast<std::size_t>(cursor.end - cursor.next) < bytes && !refill(cursor, bytes))
             return nullptr;
-        add_to(nodes_, std::int64_t{1}, shared_);
+        ++cursor.nodes;
         return std::exchange(cursor.next, cursor.next + bytes);
     }
 
@@ -83,7 +84,6 @@ class Graph {
 
     bool full() { return peek(full_); }
     bool half_spent() const { return 2 * bytes() > limit_; }
-    std::int64_t nodes() const { return nodes_; }
     std::size_t bytes() const { return capacity_ * sizeof(Slot) + block_bytes_ + bounds_.bytes(); }
 
   private:
@@ -111,7 +111,6 @@ class Graph {
 
     // Written all the time, so kept off the cache line of the fields above.
     alignas(64) std::size_t entries_ = 0;
-    std::int64_t nodes_ = 0;
 
     std::mutex blocks_mutex_;
     std::vector<Pages> blocks_;

@@ -14,7 +14,8 @@ using Legality = const std::uint8_t*;
 struct Step {
     Node* node;
     int index;
-    int flags;  // where the node's legality begins in the path's, if it varies
+    int flags;              // where the node's legality begins in the path's, if it varies
+    bool deferred = false;  // the visit is counted later, with others
 
     Edge& edge() const { return node->edges()[index]; }
 };

@@ -10,6 +10,8 @@ constexpr float Nearness = 0.02F;
 constexpr float WorthBeforeDraws = 15;
 constexpr float WorthBeforeHiddenCards = 2;
 
+constexpr float Negligible = 0.002F;  // a change of reward that a parent need not hear of at once
+
 constexpr int Exact = std::numeric_limits<int>::max();  // as a number of samples
 constexpr int Stale = -1;
 
@@ -96,12 +98,16 @@ float best_reward(Node& node, Legality legal) {
 
 // The best of many noisy values is too high, and with three seats a near tie for the mover can be a
 // large swing for the others. So moves that are nearly best count too, the more for being searched.
+float weight_of(float reward, float best, int samples) {
+    const float gap = (best - reward) * (1 / Nearness);
+    const float spread = 1 + gap * gap;
+    return static_cast<float>(samples + 1) / (spread * spread);
+}
+
 float weight_of(Node& node, int edge, float best) {
     const Estimate& estimate = estimate_of(node, edge);
-    const float gap = (best - estimate.reward) * (1 / Nearness);
-    const float spread = 1 + gap * gap;
     const int samples = estimate.samples == Exact ? value_of(node).samples : estimate.samples;
-    return static_cast<float>(samples + 1) / (spread * spread);
+    return weight_of(estimate.reward, best, samples);
 }
 
 // Each move counts by how often it has been the choice, with what is now known of it. Later visits
@@ -115,7 +121,7 @@ Outcome mean_over_worlds(Node& node, Legality legal, float best, float total_wei
         std::int64_t& times = node.edges()[i].sum;
         if (is_open_to(node, legal, i))
             times += static_cast<std::int64_t>(unit * weight_of(node, i, best));
-        else
+        else if (legal != nullptr && legal[i] == 0)
             value_of(node).averaged = true;
         if (times > 0) choices.add(estimate_of(node, i).outcome, static_cast<float>(times));
     }
@@ -136,7 +142,7 @@ Outcome update_value(Node& node, Legality legal) {
         const Outcome overall = mean_over_worlds(node, legal, best, edges.total());
         if (own.averaged) value = overall;
     }
-    const int samples = own.samples + 1;
+    const int samples = std::max(own.samples + 1, own.averaged ? 0 : peek(node.visits));
     if (own.averaged)
         value =
             mean_of(own.opinion, node.mover == Chance ? WorthBeforeDraws : WorthBeforeHiddenCards,
@@ -153,10 +159,21 @@ std::size_t MaxNBackup::bytes_before(int edges) const {
 
 void MaxNBackup::prepare(Node& node, std::span<const Candidate> candidates,
                          std::span<const Outcome> opinions) const {
-    value_of(node) = {opinions.back(), opinions.back(), 0, node.mover == Chance};
+    value_of(node) = {opinions.back(), opinions.back(), 0,
+                      node.mover == Chance || !std::ranges::all_of(candidates, &Candidate::legal)};
     for (int i = 0; i < node.size; ++i)
         estimate_of(node, i) = {opinions[i], nullptr, candidates[i].reward, 0};
     if (node.mover != Chance) update_value(node, nullptr);
+}
+
+Outcome MaxNBackup::first_value(std::span<const Candidate> candidates,
+                                std::span<const Outcome> opinions) {
+    const float best = std::ranges::max(candidates, {}, &Candidate::reward).reward;
+    Mixture moves;
+    for (std::size_t i = 0; i < candidates.size() && candidates[i].prior > 0; ++i)
+        moves.add(opinions[i], weight_of(candidates[i].reward, best, 0));
+    if (std::ranges::all_of(candidates, &Candidate::legal)) return moves.mean();
+    return mean_of(opinions.back(), WorthBeforeHiddenCards, moves.mean(), 1);
 }
 
 void MaxNBackup::give_value(Node& node, int edge, const Outcome& opinion, float temperature) const {
@@ -170,26 +187,45 @@ void MaxNBackup::give_value(Node& node, int edge, const Outcome& opinion, float 
 }
 
 // A visit under way is no loss here, and only lowers the edge's bonus.
-void MaxNBackup::hold(const Step& step) const {
+void MaxNBackup::credit(const Step& step, std::int64_t /*rewards*/) const {
     Edge& edge = step.edge();
     poke(step.node->bonuses()[step.index], rule_.bonus(peek(edge.prior), rule_.per_sample(edge)));
 }
 
-void MaxNBackup::back_up(const Path& path, const Outcome& outcome, Tally& /*tally*/) const {
+void MaxNBackup::back_up(const Path& path, const Outcome& outcome, Tally& /*tally*/) {
     Node* below = path.node;
-    Outcome value = below == nullptr || below->proven() ? outcome : peek_value(*below);
+    std::optional<Outcome> value =  // of the node below, if it has changed
+        below == nullptr || below->proven() ? outcome : peek_value(*below);
     if (below == nullptr && !path.certain) below = path.last().node;  // next time it may differ
     for (int depth = path.steps.size() - 1; depth >= 0; --depth) {
         const Step& step = path.steps[depth];
         Node& node = *step.node;
-        const NodeLock lock(node, rule_.shared());
-        learn(step, below, value);
-        hold(step);
-        refresh(node);
-        value = node.proven() ? exact_outcome(node.proof, players_)
-                              : update_value(node, path.legality(step));
+        if (is_news(step, below, value)) {
+            const NodeLock lock(node, rule_.shared());
+            learn(step, below, value ? *value : peek_value(*below));
+            refresh(node);
+            value = node.proven() ? exact_outcome(node.proof, players_)
+                                  : update_value(node, path.legality(step));
+        } else {
+            value.reset();
+        }
+        step.deferred ? defer(step, 0) : credit(step, 0);
         below = &node;
     }
+}
+
+// Most visits run down the main line, and would leave its values as they are. This reads without
+// the node's lock: a wrong answer only brings an update forward, or puts it off.
+bool MaxNBackup::is_news(const Step& step, Node* reached,
+                         const std::optional<Outcome>& outcome) const {
+    Node& node = *step.node;
+    Estimate& estimate = estimate_of(node, step.index);
+    if (node.mover == Chance || node.legality_varies || node.proven()) return true;
+    if (reached == nullptr || reached == &node || reached != peek(estimate.successor)) return true;
+    const int known = peek(estimate.samples);
+    return reached->proven() || peek(reached->visits) > known + known / 8 ||
+           (outcome &&
+            std::abs(rewarder_(*outcome, node.mover) - peek(estimate.reward)) > Negligible);
 }
 
 // An edge that has led to several positions keeps their mean. Another has its successor's value.
@@ -199,16 +235,19 @@ void MaxNBackup::learn(const Step& step, Node* reached, const Outcome& outcome) 
     const bool differs = estimate.successor != nullptr && estimate.successor != reached &&
                          step.edge().certain_child() == nullptr;
     if (node.mover != Chance && reached != &node && !differs) {
-        estimate.successor = reached;
-        estimate.samples = reached != nullptr ? Stale : 0;
+        poke(estimate.successor, reached);
+        poke(estimate.samples, reached != nullptr ? Stale : 0);
         if (reached == nullptr) set_estimate(node, step.index, outcome);
         return;
     }
-    if (std::exchange(estimate.successor, &node) != &node)
-        estimate.samples = node.mover == Chance ? 0 : peek(step.edge().visits) - 1;
+    const int samples = estimate.successor == &node ? estimate.samples
+                        : node.mover == Chance      ? 0
+                                                    : peek(step.edge().visits) - 1;
+    poke(estimate.successor, &node);
+    poke(estimate.samples, samples + 1);
     // The nth sample weighs n, so that those of a younger graph fade.
-    const float earlier = static_cast<float>(estimate.samples++) +
-                          (node.mover == Chance ? 0 : WorthBeforeHiddenCards);
+    const float earlier =
+        static_cast<float>(samples) + (node.mover == Chance ? 0 : WorthBeforeHiddenCards);
     set_estimate(node, step.index, mean_of(estimate.outcome, earlier / 2, outcome, 1));
 }
 
@@ -223,10 +262,10 @@ void MaxNBackup::refresh(Node& node) const {
             next->proven()
                 ? Exact
                 : std::atomic_ref(value_of(*next).samples).load(std::memory_order_acquire);
-        if (std::exchange(estimate.samples, samples) != samples)
-            set_estimate(
-                node, i,
-                samples == Exact ? exact_outcome(next->proof, players_) : peek_value(*next));
+        if (samples == estimate.samples) continue;
+        poke(estimate.samples, samples);
+        set_estimate(node, i,
+                     samples == Exact ? exact_outcome(next->proof, players_) : peek_value(*next));
     }
 }
 
@@ -234,20 +273,23 @@ void MaxNBackup::set_estimate(Node& node, int edge, const Outcome& outcome) cons
     Estimate& estimate = estimate_of(node, edge);
     estimate.outcome = outcome;
     if (node.mover == Chance) return;
-    estimate.reward = rewarder_(outcome, node.mover);
+    poke(estimate.reward, rewarder_(outcome, node.mover));
     if (!node.closed(edge)) poke(node.means()[edge], std::max(estimate.reward, 0.0F));
 }
 
 void MaxNBackup::read(Node& root, int edge, OptionFigures& sum) const {
     const NodeLock lock(root, rule_.shared());
     const Estimate& estimate = estimate_of(root, edge);
+    Node* next = estimate.successor;
+    const bool is_live = next != nullptr && next != &root && !next->proven();
+    const Outcome outcome = is_live ? peek_value(*next) : estimate.outcome;
     const int visits = peek(root.edges()[edge].visits);
     const auto weight = static_cast<float>(visits + 1);
-    sum.tally += {weight, double{weight} * estimate.outcome.win[root.mover],
-                  double{weight} * estimate.outcome.lead[root.mover]};
+    sum.tally += {weight, double{weight} * outcome.win[root.mover],
+                  double{weight} * outcome.lead[root.mover]};
     sum.searched |= visits > 0;
     sum.reward_weight += weight;
-    sum.reward += (estimate.reward - sum.reward) * weight / sum.reward_weight;
+    sum.reward += (rewarder_(outcome, root.mover) - sum.reward) * weight / sum.reward_weight;
 }
 
 std::vector<float> MaxNBackup::support(Node& node) const {

@@ -18,16 +18,21 @@ class MaxNBackup final : public Backup {
     // only where luck decides what follows.
     void prepare(Node& node, std::span<const Candidate> candidates,
                  std::span<const Outcome> opinions) const override;
-    void hold(const Step& step) const override;
-    void back_up(const Path& path, const Outcome& outcome, Tally& tally) const override;
+    void credit(const Step& step, std::int64_t rewards) const override;
+    void back_up(const Path& path, const Outcome& outcome, Tally& tally) override;
     void read(Node& root, int edge, OptionFigures& sum) const override;
     std::vector<float> support(Node& node) const override;
 
-    // A move has no opinion and no prior until some world allows it.
+    // What a node of these candidates would be worth, before any visit.
+    static Outcome first_value(std::span<const Candidate> candidates,
+                               std::span<const Outcome> opinions);
+
+    // A move has no opinion and no prior until some world allows it, and its turn has come.
     static bool is_valued(Node& node, int edge) { return peek(node.edges()[edge].prior) > 0; }
     void give_value(Node& node, int edge, const Outcome& opinion, float temperature) const;
 
   private:
+    bool is_news(const Step& step, Node* reached, const std::optional<Outcome>& outcome) const;
     void learn(const Step& step, Node* reached, const Outcome& outcome) const;
     void refresh(Node& node) const;
     void set_estimate(Node& node, int edge, const Outcome& outcome) const;

@@ -15,15 +15,26 @@ class MeanBackup final : public Backup {
             node.edges()[i].sum = fixed(candidates[i].reward);
     }
 
-    // A virtual loss.
-    void hold(const Step& step) const override { add(step, 0); }
+    // A visit under way is a virtual loss.
+    void credit(const Step& step, std::int64_t rewards) const override {
+        Node& node = *step.node;
+        Edge& edge = step.edge();
+        // Visits are read first. A thread that stalls in between then writes too high a mean, which
+        // the next visit corrects. Too low a mean would starve the edge for good.
+        const float share = rule_.per_sample(edge);
+        const auto sum = static_cast<float>(add_to(edge.sum, rewards, rule_.shared()));
+        if (node.closed(step.index)) return;
+        poke(node.means()[step.index], sum * (share / RewardUnit));
+        poke(node.bonuses()[step.index], rule_.bonus(edge.prior, share));
+    }
 
-    void back_up(const Path& path, const Outcome& outcome, Tally& tally) const override {
+    void back_up(const Path& path, const Outcome& outcome, Tally& tally) override {
         Outcome result = outcome;
         PerSeat<float> rewards = rewarder_(result);
         for (int depth = path.steps.size() - 1; depth >= 0; --depth) {
             const Step& step = path.steps[depth];
-            add(step, rewards[step.node->mover]);
+            const std::int64_t reward = fixed(rewards[step.node->mover]);
+            step.deferred ? defer(step, reward) : credit(step, reward);
             // Closed edges are not visited, so the best of them stands in for worse open ones.
             if (Edge* proven = depth > 0 ? best_proven_edge(*step.node) : nullptr;
                 proven != nullptr && beats(*proven, *step.node, step.index)) {
@@ -69,18 +80,6 @@ class MeanBackup final : public Backup {
 
     bool beats(Edge& proven, Node& node, int other) const {
         return rewarder_(exact(proven), node.mover) >= peek(node.means()[other]);
-    }
-
-    void add(const Step& step, float reward) const {
-        Node& node = *step.node;
-        Edge& edge = step.edge();
-        // Visits are read first. A thread that stalls in between then writes too high a mean, which
-        // the next visit corrects. Too low a mean would starve the edge for good.
-        const float share = rule_.per_sample(edge);
-        const auto sum = static_cast<float>(add_to(edge.sum, fixed(reward), rule_.shared()));
-        if (node.closed(step.index)) return;
-        poke(node.means()[step.index], sum * (share / RewardUnit));
-        poke(node.bonuses()[step.index], rule_.bonus(edge.prior, share));
     }
 };
 

@@ -22,8 +22,8 @@ class Method {
 
     // Goes on from a move to the next decision, and finds its node. Returns whether to enter it.
     virtual bool arrive(Leaf<G>& leaf) {
-        worlds_.skip_forced(leaf);
-        worlds_.skip_chance(leaf, worker_.rng);
+        worlds_.skip_forced(leaf, worker_.graph);
+        worlds_.skip_chance(leaf, worker_.graph, worker_.rng);
         return look_up(leaf);
     }
 
@@ -41,7 +41,6 @@ class Method {
     bool look_up(Leaf<G>& leaf) {
         leaf.node = nullptr;
         if (leaf.mover != Over) {
-            leaf.key = worlds_.key_of(leaf);
             worker_.look_up(leaf);
         } else if (leaf.certain && worker_.proves()) {
             worker_.reach_ending(leaf, scores_of(game_, leaf.state));

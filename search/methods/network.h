@@ -23,43 +23,49 @@ class NetworkMethod final : public Method<G> {
 
     // The nth visits to the root's moves meet the same hands, so luck blurs their differences less.
     void sample(Leaf<G>& leaf) override {
-        Rng deal(mix(leaf.chance_seed, leaf.at_root() ? 0 : peek(leaf.last().edge().visits)));
+        Rng deal(mix(leaf.chance_seed, leaf.at_root() ? 0 : worker_.number_of(leaf.last())));
         worlds_.sample(leaf, deal);
     }
 
     bool arrive(Leaf<G>& leaf) override {
-        worlds_.skip_forced(leaf);
+        worlds_.skip_forced(leaf, worker_.graph);
         if (leaf.mover == Chance) pass_chance(leaf);
-        if (!this->look_up(leaf)) return false;
-        if (leaf.node->legality_varies) value_newly_legal_moves(leaf);
+        if (!this->look_up(leaf)) {
+            // Its value is known from an earlier arrival, so this one makes its node and goes on.
+            if (leaf.mover == Over || leaf.arrivals < 2 || !worker_.deserves_node(leaf))
+                return false;
+            evaluate(leaf);
+            if (leaf.node == nullptr) return false;
+        }
+        if (leaf.node->legality_varies || leaf.node->shortlisted) value_more_moves(leaf);
         return true;
     }
 
     std::optional<Outcome> evaluate(Leaf<G>& leaf) override {
         if (leaf.mover == Over) return outcome_of(game_, leaf.state);
         const bool shortlisted = !leaf.at_root() && shorten(leaf);
+        const std::span<const Move> edges = this->edges_at(leaf);
+        const std::size_t at_once =
+            edges.size() - (shortlisted ? BelowRoot.earned - ValuedAtOnce : 0);
         candidates_.clear();
+        unvalued_.clear();
         opinions_.clear();
-        for (const Move move : this->edges_at(leaf))
-            if (worlds_.is_legal(leaf, move)) {
-                opinions_.push_back(opinion(leaf, this->after(leaf, move), leaf.mover));
-                const float reward = worker_.rewarder(opinions_.back(), leaf.mover);
-                candidates_.push_back({move, reward / Temperature, reward});
+        for (std::size_t i = 0; i < edges.size(); ++i) {
+            const bool legal = worlds_.is_legal(leaf, edges[i]);
+            if (!legal || i >= at_once) {
+                unvalued_.push_back({edges[i], 0, 0, legal});
+                continue;
             }
-        softmax_priors(candidates_);
-        for (Candidate& candidate : candidates_)
-            candidate.prior +=
-                EvenShare * (1 / static_cast<float>(candidates_.size()) - candidate.prior);
-        const Outcome best =
-            opinions_[std::ranges::max_element(candidates_, {}, &Candidate::reward) -
-                      candidates_.begin()];
-
-        for (const Move move : this->edges_at(leaf))
-            if (!worlds_.is_legal(leaf, move)) candidates_.push_back({move, 0, 0});
-        opinions_.resize(candidates_.size());
-        opinions_.push_back(leaf.legality_varies ? opinion(leaf, leaf.state, leaf.mover) : best);
-        this->expand(leaf, opinions_, shortlisted);
-        return best;
+            opinions_.push_back(opinion(leaf, this->after(leaf, edges[i]), leaf.mover));
+            candidates_.push_back({edges[i], 1, worker_.rewarder(opinions_.back(), leaf.mover)});
+        }
+        const bool gets_node = worker_.deserves_node(leaf);
+        if (gets_node) set_priors();
+        candidates_.insert(candidates_.end(), unvalued_.begin(), unvalued_.end());
+        opinions_.resize(candidates_.size() + 1);
+        if (leaf.legality_varies) opinions_.back() = opinion(leaf, leaf.state, leaf.mover);
+        if (gets_node) this->expand(leaf, opinions_, shortlisted);
+        return MaxNBackup::first_value(candidates_, opinions_);
     }
 
     Move plausible_move(const Leaf<G>& leaf, Rng& /*rng*/) override {
@@ -74,6 +80,15 @@ class NetworkMethod final : public Method<G> {
     static constexpr float Temperature = 0.03F;  // of the priors, in reward
     static constexpr float EvenShare = 0.1F;     // of the priors, so that no move is ruled out
     static constexpr Places BelowRoot = {.earned = 10};
+    static constexpr int ValuedAtOnce = 3;  // of those. As many more follow at each visit
+
+    void set_priors() {
+        for (Candidate& candidate : candidates_) candidate.prior = candidate.reward / Temperature;
+        softmax_priors(candidates_);
+        for (Candidate& candidate : candidates_)
+            candidate.prior +=
+                EvenShare * (1 / static_cast<float>(candidates_.size()) - candidate.prior);
+    }
 
     // With hidden cards, every position is judged from the root's view: two seats' views disagree
     // by far more than one move differs from the next.
@@ -105,8 +120,8 @@ class NetworkMethod final : public Method<G> {
             worker_.expand(leaf, draw, std::array{before, before}, false);
         }
         if (leaf.node != nullptr) worker_.take(leaf, {leaf.node, 0, 0});
-        Rng chance(mix(leaf.chance_seed, turn, peek(leaf.last().edge().visits)));
-        worlds_.skip_chance(leaf, chance);
+        Rng chance(mix(leaf.chance_seed, turn, worker_.number_of(leaf.last())));
+        worlds_.skip_chance(leaf, worker_.graph, chance);
         leaf.chance_seed = chance.next();
     }
 
@@ -116,19 +131,22 @@ class NetworkMethod final : public Method<G> {
         return path.steps[first].node->salt;
     }
 
-    void value_newly_legal_moves(Leaf<G>& leaf) {
+    // Those that no world has allowed so far, and the next few of a shortlist.
+    void value_more_moves(Leaf<G>& leaf) {
         Node& node = *leaf.node;
-        for (int i = 0; i < node.size; ++i) {
+        for (int i = 0, places = ValuedAtOnce; i < node.size; ++i) {
             const Move move = node.edges()[i].move;
-            if (!MaxNBackup::is_valued(node, i) && worlds_.is_legal(leaf, move))
-                backup_.give_value(node, i, opinion(leaf, this->after(leaf, move), leaf.mover),
-                                   Temperature);
+            if (MaxNBackup::is_valued(node, i) || !worlds_.is_legal(leaf, move)) continue;
+            if (node.shortlisted && factors_of(game_, move) && --places < 0) continue;
+            backup_.give_value(node, i, opinion(leaf, this->after(leaf, move), leaf.mover),
+                               Temperature);
         }
     }
 
     Evaluator evaluator_;
     const MaxNBackup& backup_;
     std::vector<Outcome> opinions_;
+    std::vector<Candidate> unvalued_;
 };
 
 }  // namespace nomads

@@ -30,18 +30,18 @@ class NetworkEvaluator {
     }
 
     // What `viewer` makes of a position, with seats counted from 0 as everywhere else.
-    Outcome operator()(const State& state, Seat viewer, bool wins = true) {
+    Outcome operator()(const State& state, Seat viewer) {
         if (game_.actor(state) == Over) return outcome_of(game_, state);
         Features features;
         features_of(game_, state, viewer, std::span(features).first(game_.feature_words()));
         network_.update(sums_[viewer], features, sums_[viewer]);
-        const Outcome seen = network_.predict(sums_[viewer], leads_from(state, viewer), wins);
+        const Outcome seen = network_.predict(sums_[viewer], leads_from(state, viewer));
         return rotated(seen, game_.players() - viewer);
     }
 
-    Outcome after(State state, Move move, Seat viewer, bool wins = true) {
+    Outcome after(State state, Move move, Seat viewer) {
         game_.play(state, move);
-        return (*this)(state, viewer, wins);
+        return (*this)(state, viewer);
     }
 
     PerSeat<float> leads_from(const State& state, Seat viewer) const {

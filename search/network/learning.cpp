@@ -13,22 +13,27 @@ ExactSums exact_sums(const float* rows, const float* bias, int width, const Chan
                      const Features& features) {
     constexpr int Block = Network::Block;
     ExactSums sums;
-    for (int start = 0; start < width; start += Block) {
-        Vector<Block> sum = ConstVectorAt<Block>(bias + start);
-        for (const std::size_t feature : changes)
-            sum += static_cast<float>(sign_of(features, feature)) *
-                   ConstVectorAt<Block>(rows + feature * width + start);
-        sums.segment<Block>(start) = sum;
-    }
+    std::copy_n(bias, width, sums.data());
+    for (int start = 0; start < width; start += Block)
+        add_rows<Block>(rows + start, width, changes, features, &sums[start]);
     return sums;
 }
 
 }  // namespace
 
+Network::Pass Network::forward(const float* sums) const {
+    const Layers at = layers();
+    Vector<Dense> total = Vector<Dense>::Zero();
+    for (int start = 0; start < width_; start += Block)
+        for (const int unit : members(active_units(sums + start)))
+            total += sums[start + unit] * at.dense_row(start + unit);
+    return {at, total};
+}
+
 Outcome Network::predict_exactly(const Features& features, const PerSeat<float>& lead_now) const {
     const Changes changes(baseline_.data(), features.data(), words());
     const ExactSums sums = exact_sums(layers().rows, layers().bias, width_, changes, features);
-    return outcome_of(forward(sums.data(), 1), lead_now, true);
+    return outcome_of(forward(sums.data()), lead_now);
 }
 
 Network::Loss Network::learn(std::span<const Sample> samples, float rate, Rng& rng,
@@ -56,9 +61,9 @@ Network::Loss Network::descend(const Sample& sample, float rate, Whitening& whit
     const Whitening::Scores scores = whitening.scores_of(changes, sample.features);
     ExactSums sums = exact_sums(at.rows, at.bias, width_, changes, sample.features);
     for (int start = 0; start < width_; start += Block)
-        sums.segment<Block>(start) += whitening.correction(start, scores);
-    const Pass pass = forward(sums.data(), 1);
-    const Outcome guess = outcome_of(pass, sample.lead_now, true);
+        whitening.add_correction(start, scores, &sums[start]);
+    const Pass pass = forward(sums.data());
+    const Outcome guess = outcome_of(pass, sample.lead_now);
 
     // The win head reads the leads, but does not train them.
     Loss loss = {.lead = std::pow(guess.lead[0] - sample.target.lead[0], 2)};
@@ -89,9 +94,7 @@ Network::Loss Network::descend(const Sample& sample, float rate, Whitening& whit
         }
         whitening.damp(start, scores, step);
         VectorAt<Block>(at.bias + start) += step;
-        for (const std::size_t feature : changes)
-            VectorAt<Block>(at.rows + feature * width_ + start) +=
-                static_cast<float>(sign_of(sample.features, feature)) * step;
+        add_to_rows<Block>(at.rows + start, width_, changes, sample.features, step.data());
     }
     return loss;
 }

@@ -2,7 +2,7 @@
 #include <cmath>
 
 #include "core/error.h"
-#include "search/network/layers.h"
+#include "search/network/kernels.h"
 
 namespace nomads {
 namespace {
@@ -11,28 +11,6 @@ std::size_t parameter_count(std::size_t words, std::size_t width, std::size_t fa
     const std::size_t policy = factors > 0 ? (64 * words + 1 + factors) * Network::PolicyRank : 0;
     return (64 * words + 1 + Network::Dense) * width + Network::Dense +
            std::size_t{Network::Middle} * Network::Outputs + policy;
-}
-
-// Unsigned, so that a sum may wrap on the way and still end right.
-#ifdef __AVX2__
-using Lanes = std::uint16_t __attribute__((vector_size(32), may_alias));
-#else
-using Lanes = std::uint16_t __attribute__((vector_size(16), may_alias));
-#endif
-
-// Adds the changed rows for `Units` units, which stay in registers meanwhile.
-template <int Units>
-void add_rows(const std::int16_t* rows, int width, const Changes& changes, const Features& features,
-              const std::int16_t* from, std::int16_t* to) {
-    constexpr int Registers = Units * sizeof(std::int16_t) / sizeof(Lanes);
-    Lanes sums[Registers];  // std::array would drop the attributes
-    for (int i = 0; i < Registers; ++i) sums[i] = reinterpret_cast<const Lanes*>(from)[i];
-    for (const std::size_t feature : changes) {
-        const auto* row = reinterpret_cast<const Lanes*>(rows + feature * width);
-        const auto sign = static_cast<std::uint16_t>(sign_of(features, feature));
-        for (int i = 0; i < Registers; ++i) sums[i] += sign * row[i];
-    }
-    for (int i = 0; i < Registers; ++i) reinterpret_cast<Lanes*>(to)[i] = sums[i];
 }
 
 }  // namespace
@@ -94,13 +72,29 @@ void Network::quantise() {
     const Eigen::Map<const Eigen::ArrayXXf> first(data(), width_, rows);
     Eigen::ArrayXf squares = Eigen::ArrayXf::Zero(width_);
     for (Eigen::Index row = 0; row < rows; ++row) squares += first.col(row).square();
-    unit_ = std::max(Lengths * std::sqrt(squares.maxCoeff()), 1.0F) / INT16_MAX;
-    require(std::isfinite(unit_) && squares.allFinite(),
-            "the weights are too large, or not finite");
-    const float per_unit = 1 / unit_;
+    const float unit = std::max(Lengths * std::sqrt(squares.maxCoeff()), 1.0F) / INT16_MAX;
+    require(std::isfinite(unit) && squares.allFinite(), "the weights are too large, or not finite");
+    const float per_unit = 1 / unit;
     std::transform(data(), data() + first.size(), integers(), [=](float weight) {
         return static_cast<std::int16_t>(weight * per_unit + std::copysign(0.5F, weight));
     });
+    quantise_dense(unit);
+}
+
+// Each output gets the finest scale at which no activations can overflow its 32-bit sum.
+void Network::quantise_dense(float unit) {
+    const Eigen::Map<const Eigen::ArrayXXf> dense(layers().dense, Dense, width_);
+    for (int output = 0; output < Dense; ++output) {
+        const auto weights = dense.row(output);
+        const float one_sign = std::max(weights.max(0.0F).sum(), -weights.min(0.0F).sum());
+        const float step = std::max(
+            {one_sign / (UINT16_MAX - MaxWidth), weights.abs().maxCoeff() / INT16_MAX, 1e-20F});
+        require(std::isfinite(step), "the weights are too large, or not finite");
+        dense_units_[output] = unit * step;
+        for (int i = 0; i < width_; ++i)
+            dense_integers()[2 * (i / 2 * Dense + output) + i % 2] =
+                static_cast<std::int16_t>(std::lround(weights[i] / step));
+    }
 }
 
 void Network::reset(Sums& sums) const {
@@ -111,33 +105,41 @@ void Network::reset(Sums& sums) const {
 void Network::update(const Sums& from, const Features& features, Sums& to) const {
     const Changes changes(from.features.data(), features.data(), words());
     int start = 0;
-    for (; sizeof(Lanes) == 32 && start + 2 * Block <= width_; start += 2 * Block)
-        add_rows<2 * Block>(integers() + start, width_, changes, features, &from.values[start],
-                            &to.values[start]);
-    for (; start < width_; start += Block)
-        add_rows<Block>(integers() + start, width_, changes, features, &from.values[start],
-                        &to.values[start]);
+    const auto add_in_runs_of = [&]<int Units> {
+        constexpr int SpareRegisters = 12;
+        if constexpr (Units <= SpareRegisters * ShortLanes)
+            for (; start + Units <= width_; start += Units)
+                add_rows<Units>(integers() + start, width_, changes, features, &from.values[start],
+                                &to.values[start]);
+    };
+    add_in_runs_of.operator()<3 * Block>();
+    add_in_runs_of.operator()<2 * Block>();
+    add_in_runs_of.operator()<Block>();
     std::copy_n(features.begin(), words(), to.features.begin());
 }
 
-Outcome Network::outcome_of(const Pass& pass, const PerSeat<float>& lead_now, bool wins) const {
+Outcome Network::outcome_of(const Pass& pass, const PerSeat<float>& lead_now) const {
+    using Seats = Eigen::Array<float, MaxSeats, 1>;
+    static const Seats Numbers = {0, 1, 2, 3};
+    const Seats playing = (static_cast<float>(players_) - Numbers).max(0.0F).min(1.0F);
+    const Seats leads = playing * (Seats::Map(lead_now.data()) +
+                                   PointsPerUnit * pass.outputs.head<MaxSeats>().array());
     Outcome outcome;
-    for (int seat = 0; seat < players_; ++seat)
-        outcome.lead[seat] = lead_now[seat] + PointsPerUnit * pass.outputs[seat];
-    if (!wins) return outcome;
+    Seats::Map(outcome.lead.data()) = leads;
 
-    const float slope = (FirstSharpness + pass.outputs[Sharpness]) / PointsPerUnit;
-    Eigen::Array4f logits = Eigen::Array4f::Constant(-1e30F);
-    for (int seat = 0; seat < players_; ++seat)
-        logits[seat] = slope * outcome.lead[seat] + (seat > 0 ? pass.outputs[win_bias(seat)] : 0);
-    const Eigen::Array4f odds = (logits - logits.maxCoeff()).max(-40.0F).exp();
-    const float total = odds.sum();
-    for (int seat = 0; seat < players_; ++seat) outcome.win[seat] = odds[seat] / total;
+    const float slope = (FirstSharpness + pass.outputs[Sharpness]) * (1 / PointsPerUnit);
+    const Seats biases = pass.outputs.segment<MaxSeats>(win_bias(0)).array() * Numbers.min(1.0F);
+    const Seats logits = slope * leads + biases + (playing - 1) * 1e30F;
+    const Seats odds = playing * (logits - logits.maxCoeff()).max(-40.0F).exp();
+    Seats::Map(outcome.win.data()) = odds / odds.sum();
     return outcome;
 }
 
-Outcome Network::predict(const Sums& sums, const PerSeat<float>& lead_now, bool wins) const {
-    return outcome_of(forward(sums.values.data(), unit_), lead_now, wins);
+Outcome Network::predict(const Sums& sums, const PerSeat<float>& lead_now) const {
+    const Vector<Dense> products =
+        dense_products(sums.values.data(), width_, dense_integers()).cast<float>();
+    const Pass pass(layers(), products.cwiseProduct(Vector<Dense>::Map(dense_units_.data())));
+    return outcome_of(pass, lead_now);
 }
 
 }  // namespace nomads

@@ -4,7 +4,7 @@
 //   features -> width, ReLU -> 16, ReLU -> 8 outputs, with a linear skip past the 16
 //
 // The outputs are each seat's lead still to be gained, and the terms of a softmax over who wins.
-// Seats are counted from the viewer. It learns in floats, and plays with a copy of the first layer
+// Seats are counted from the viewer. It learns in floats, and plays with a copy of the wide layers
 // in 16-bit integers, which is half the memory to read and adds up without drift.
 //
 // For a game whose moves have factors, a small policy stands beside it: see policy.cpp.
@@ -102,8 +102,7 @@ class Network {
     // Sums for `features`, from those of a nearby position. `to` may be `from`.
     void update(const Sums& from, const Features& features, Sums& to) const;
 
-    // Without `wins`, only the leads are worked out.
-    Outcome predict(const Sums& sums, const PerSeat<float>& lead_now, bool wins = true) const;
+    Outcome predict(const Sums& sums, const PerSeat<float>& lead_now) const;
 
     // In floats and from nothing, as learning sees it.
     Outcome predict_exactly(const Features& features, const PerSeat<float>& lead_now) const;
@@ -137,9 +136,12 @@ class Network {
     Layers layers() const;
     Loss descend(const Sample& sample, float rate, Whitening& whitening);
     std::int16_t* integers() const { return reinterpret_cast<std::int16_t*>(integers_.data()); }
-    template <class Sum>
-    Pass forward(const Sum* sums, float scale) const;
-    Outcome outcome_of(const Pass& pass, const PerSeat<float>& lead_now, bool wins) const;
+    std::int16_t* dense_integers() const {
+        return integers() + (64 * baseline_.size() + 1) * width_;
+    }
+    void quantise_dense(float unit);
+    Pass forward(const float* sums) const;
+    Outcome outcome_of(const Pass& pass, const PerSeat<float>& lead_now) const;
 
     int players_;
     int width_;
@@ -147,8 +149,8 @@ class Network {
     std::vector<Word> baseline_;
     std::size_t size_;
     Pages memory_;
-    Pages integers_;  // the rows and the bias, times 1 / unit_
-    float unit_ = 1;
+    Pages integers_;                          // the rows, the bias and the dense weights
+    std::array<float, Dense> dense_units_{};  // what 1 stands for in each of the dense sums
 };
 
 }  // namespace nomads

@@ -1,6 +1,6 @@
 // The policy: features -> 32 -> a score for each factor, with no ReLU. A move scores the sum of its
 // two factors. It only has to put the best move among the first few.
-#include "search/network/layers.h"
+#include "search/network/kernels.h"
 
 namespace nomads {
 namespace {
@@ -19,12 +19,12 @@ void Network::policy(PolicyOutput& output) const {
     const Layers at = layers();
     const Changes changes(baseline_.data(), output.features.data(), words());
     Vector<Rank> summary = VectorAt<Rank>(at.policy_bias);
-    for (const int feature : changes)
-        summary +=
-            static_cast<float>(sign_of(output.features, feature)) * row_of(at.policy_rows, feature);
+    add_rows<Rank>(at.policy_rows, Rank, changes, output.features, summary.data());
     Summary(output.summary.data()) = summary;
-    for (int factor = 0; factor < factors_; ++factor)
-        output.scores[factor] = row_of(at.factor_rows, factor).dot(summary);
+    Eigen::VectorXf::Map(output.scores.data(), factors_).noalias() =
+        Eigen::Matrix<float, Eigen::Dynamic, Rank, Eigen::RowMajor>::Map(at.factor_rows, factors_,
+                                                                         Rank) *
+        summary;
 }
 
 void Network::learn_policy(const PolicyOutput& output, std::span<const PolicyTarget> targets,
@@ -47,9 +47,8 @@ void Network::learn_policy(const PolicyOutput& output, std::span<const PolicyTar
             row_of(at.factor_rows, factor) += steps[i] * ConstSummary(output.summary.data());
         }
     VectorAt<Rank>(at.policy_bias) += step;
-    for (const int feature : Changes(baseline_.data(), output.features.data(), words()))
-        row_of(at.policy_rows, feature) +=
-            static_cast<float>(sign_of(output.features, feature)) * step;
+    const Changes changes(baseline_.data(), output.features.data(), words());
+    add_to_rows<Rank>(at.policy_rows, Rank, changes, output.features, step.data());
 }
 
 }  // namespace nomads

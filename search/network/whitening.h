@@ -7,7 +7,7 @@
 // rank, and folded into the rows after a pool of samples.
 #pragma once
 
-#include "search/network/layers.h"
+#include "search/network/kernels.h"
 
 namespace nomads {
 
@@ -23,28 +23,38 @@ class Whitening {
 
     Scores scores_of(const Changes& changes, const Features& features) const {
         Scores scores = directions_.rightCols<1>();
-        for (const int feature : changes)
-            scores += static_cast<float>(sign_of(features, feature)) * directions_.col(feature);
+        add_rows<Rank>(directions_.data(), Rank, changes, features, scores.data());
         return scores;
     }
 
-    // What the damping so far adds to the sums of the block of units from `start`.
-    Units correction(int start, const Scores& scores) const {
-        Units sum = Units::Zero();
-        for (int i = 0; i < Rank; ++i)
-            sum += scores[i] * correction_.col(i).segment<Network::Block>(start);
-        return sum;
+    // Adds the damping so far to the sums of the block of units from `start`.
+    void add_correction(int start, const Scores& scores, float* sums) const {
+        Floats totals[Registers] = {};
+        for (int i = 0; i < Rank; ++i) {
+            const auto* column = reinterpret_cast<const Floats*>(&correction_(start, i));
+#pragma GCC unroll 16
+            for (int j = 0; j < Registers; ++j) totals[j] += scores[i] * column[j];
+        }
+#pragma GCC unroll 16
+        for (int j = 0; j < Registers; ++j) reinterpret_cast<Floats*>(sums)[j] += totals[j];
     }
 
     void damp(int start, const Scores& scores, const Units& step) {
-        for (int i = 0; i < Rank; ++i)
-            correction_.col(i).segment<Network::Block>(start) -= damping_[i] * scores[i] * step;
+        Floats steps[Registers];
+        std::memcpy(steps, step.data(), sizeof steps);
+        for (int i = 0; i < Rank; ++i) {
+            auto* column = reinterpret_cast<Floats*>(&correction_(start, i));
+            const float factor = damping_[i] * scores[i];
+#pragma GCC unroll 16
+            for (int j = 0; j < Registers; ++j) column[j] -= factor * steps[j];
+        }
     }
 
     // Into the first layer: its rows, and the bias after them.
     void fold_into(float* rows) const;
 
   private:
+    static constexpr int Registers = Network::Block / IntLanes;
     using Basis = Eigen::Matrix<float, Rank, Eigen::Dynamic>;
 
     Scores set_directions(const Basis& image);

@@ -109,31 +109,34 @@ class alignas(64) Learner {
     }
 
     // The policy learns here, from how the network values the moves that it picked.
-    Move best_of(const State& state, Seat mover, MoveList<G> moves) {
+    std::pair<Move, Outcome> best_of(const State& state, Seat mover, MoveList<G>& moves) {
         constexpr Places Considered = {.earned = 6, .by_lot = 2};
         constexpr float LogitsPerPoint = 20 / G::Info.lead_scale;
         const auto output = shortlist(game_, network, state, moves, Considered, rng_);
         FixedList<Network::PolicyTarget, Considered.earned + Considered.by_lot> targets;
+        outcomes_.clear();
         const Move best = best_move(moves, [&](Move move) {
-            const float lead = evaluator_.after(state, move, mover, false).lead[mover];
+            outcomes_.push_back(evaluator_.after(state, move, mover));
+            const float lead = outcomes_.back().lead[mover];
             if (const auto factors = factors_of(game_, move); output && factors)
                 targets.push_back({*factors, LogitsPerPoint * lead});
             return lead;
         });
         if (output) network.learn_policy(*output, targets, rate_);
-        return best;
+        return {best, outcomes_[std::ranges::find(moves, best) - moves.begin()]};
     }
 
-    void choose_and_play(State& state, Seat mover, const MoveList<G>& moves) {
-        const Move best = best_of(state, mover, moves);
+    void choose_and_play(State& state, Seat mover, MoveList<G>& moves) {
+        const bool explores = rng_.uniform() < recipe_.exploration;
+        const Move at_random = moves[rng_.below(moves.size())];
+        const auto [best, worth] = best_of(state, mover, moves);
         // With hidden cards a seat must learn from its own later views: no other credits its hand.
         Choice& choice = choices_.emplace_back();
-        choice.best.fill(evaluator_.after(state, best, mover));
+        choice.best.fill(worth);
         for (Seat seat = 0; HiddenGame<G> && seat < game_.players(); ++seat)
             if (seat != mover) choice.best[seat] = evaluator_.after(state, best, seat);
 
-        const Move played =
-            rng_.uniform() < recipe_.exploration ? moves[rng_.below(moves.size())] : best;
+        const Move played = explores ? at_random : best;
         choice.explored = played != best;
         game_.play(state, played);
         choice.sample.fill(-1);
@@ -169,6 +172,7 @@ class alignas(64) Learner {
     NetworkEvaluator<G> evaluator_;
     Rng rng_{0};
     float rate_ = 0;
+    std::vector<Outcome> outcomes_;  // of the moves at one choice
     std::vector<Choice> choices_;
     std::vector<Sample> pool_;
 };

@@ -53,7 +53,7 @@ void Rule::build_edges(Node& node, std::span<const Candidate> candidates) const 
     const std::size_t last_lanes = Node::padded(node.size) - Node::Lanes;
     std::fill_n(node.means() + last_lanes, Node::Lanes, -1.0F);
     std::fill_n(node.bonuses() + last_lanes, Node::Lanes, 0.0F);
-    for (int i = 0; const auto& [move, prior, reward] : candidates) {
+    for (int i = 0; const auto& [move, prior, reward, legal] : candidates) {
         node.edges()[i] = {0, nullptr, 0, 0, prior, move, 0};
         node.means()[i] =
             static_cast<float>(settings_.fpu.value_or(has_prior_value_ ? reward : Node::Untried));

@@ -18,6 +18,7 @@ struct Candidate {
     Move move;
     float prior;
     float reward;
+    bool legal = true;  // in the world in which the node is made
 };
 
 // Turns logits, held in place of the priors, into priors that sum to one.
@@ -75,9 +76,9 @@ class Rule {
     void build_edges(Node& node, std::span<const Candidate> candidates) const;
 
     // A visit is counted on the way down. Until its reward arrives, it steers others elsewhere.
-    void count_visit(Node& node, int index) const {
-        poke(node.exploration_scale, exploration_scale(add_to(node.visits, 1, shared_)));
-        add_to(node.edges()[index].visits, 1, shared_);
+    void count_visits(Node& node, int index, int visits) const {
+        poke(node.exploration_scale, exploration_scale(add_to(node.visits, visits, shared_)));
+        add_to(node.edges()[index].visits, visits, shared_);
     }
 
     float per_sample(Edge& edge) const {

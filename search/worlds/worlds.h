@@ -4,6 +4,7 @@
 #pragma once
 
 #include "core/view.h"
+#include "search/graph/graph.h"
 #include "search/graph/path.h"
 #include "search/settings.h"
 
@@ -55,21 +56,27 @@ class Worlds {
 
     Key key_of(const Leaf<G>& leaf) const { return position_key(leaf) ^ leaf.path_hash; }
 
-    // Plays forced moves, up to a real choice, a chance step or the end.
-    void skip_forced(Leaf<G>& leaf) const {
+    // Plays forced moves, up to a chance step, the end, or a real choice. There it sets the key,
+    // and lists the moves unless the graph has them. That is worth a look only with hidden cards,
+    // where no edge leads straight to its node.
+    void skip_forced(Leaf<G>& leaf, Graph& graph) const {
         leaf.certain = !HiddenGame<G>;
         for (leaf.forced = 0; (leaf.mover = game.actor(leaf.state)) >= 0; ++leaf.forced) {
+            if (HiddenGame<G> && graph.find(leaf.key = key_of(leaf)) != nullptr) return;
             list_moves(leaf);
-            if (leaf.moves.size() > 1) return;
+            if (leaf.moves.size() > 1) {
+                if (!HiddenGame<G>) leaf.key = key_of(leaf);
+                return;
+            }
             play(leaf, leaf.moves[0]);
         }
     }
 
     // Plays chance steps and the forced moves between them, up to a real choice or the end.
-    void skip_chance(Leaf<G>& leaf, Rng& rng) const {
+    void skip_chance(Leaf<G>& leaf, Graph& graph, Rng& rng) const {
         while (leaf.mover == Chance) {
             play(leaf, game.sample_move(leaf.state, rng));
-            skip_forced(leaf);
+            skip_forced(leaf, graph);
             leaf.certain = false;
         }
     }
