@@ -1,4 +1,4 @@
-"""Plays an agent of this nomads against the same agent of another installation, in every other seat."""
+"""Plays an agent against the same agent of another installation, which takes the other seats."""
 
 import argparse
 import contextlib

@@ -87,12 +87,10 @@ class Search {
         offer_moves();
 
         for (Thread& thread : threads_) thread.worker.flush();  // if the last was interrupted
-        bool cleared = false;
+        for (Graph& graph : graphs_) prepare(graph, reuse);
         for (int i = 0; Thread & thread : threads_) {
-            const bool owner = i < std::ssize(graphs_);
-            if (owner) cleared = prepare(graphs_[i], reuse);
-            thread.worker.start(seed, i++, cleared);
-            thread.endgame.start(owner);
+            thread.endgame.start(i < std::ssize(graphs_));
+            thread.worker.start(seed, i++);
         }
         begin(Stage::Free);
         // Without merging a key names a path from the root.
@@ -127,20 +125,16 @@ class Search {
     Move best() const { return root_.line(first_worker().ranking(figures())[0]).front(); }
 
     Result result(bool lines = true) {
-        std::vector<Key> turn_ends;
-        Result result = {.moves = reports(lines || settings_.focus.turns > 0, turn_ends),
+        const int wanted = settings_.focus.turns;
+        Findings moves = findings(lines || wanted > 0);
+        Findings turns = wanted > 0 ? moves : Findings{};
+        if (root_.compares()) reconcile(moves = free_moves_, turns, wanted);
+        keep_different(turns, wanted);
+        Result result = {.moves = {moves.begin(), moves.end()},
                          .simulations = simulations(),
                          .seconds = seconds_,
+                         .turns = {turns.begin(), turns.end()},
                          .threads = settings_.threads};
-        if (root_.compares()) {
-            result.turns = std::exchange(result.moves, free_moves_);
-            apply_turns(result.moves, result.turns, settings_.focus.turns);
-        } else if (settings_.focus.turns > 0) {
-            for (std::size_t i = 0; i < turn_ends.size(); ++i)
-                if (std::ranges::find(turn_ends, turn_ends[i]) == turn_ends.begin() + i)
-                    result.turns.push_back(result.moves[i]);
-        }
-        result.turns.resize(std::min<std::size_t>(result.turns.size(), settings_.focus.turns));
         for (const Thread& thread : threads_) {
             result.steps += thread.worker.moves_played;
             result.nodes += thread.worker.nodes_made();
@@ -194,23 +188,26 @@ class Search {
         root_.offer_moves(moves, std::ssize(moves) == leaf.moves.size());
     }
 
-    // Keeps the graph if it knows the new root and has room to grow. Returns whether it was
-    // cleared.
-    bool prepare(Graph& graph, bool reuse) {
+    void clear(Graph& graph) {
+        graph.clear();
+        for (Thread& thread : threads_)
+            if (&thread.worker.graph == &graph) thread.worker.graph_was_cleared();
+    }
+
+    // Keeps the graph if it knows the new root and has room to grow.
+    void prepare(Graph& graph, bool reuse) {
         // Simulations a second, guessed low: the table grows if there are more.
         const double rate = settings_.uses_playouts()     ? 1e5
                             : settings_.kind == Kind::Net ? 1e4
                                                           : 10;
         Node* known = reuse ? graph.find(root_positions_[0]) : nullptr;
-        const bool clear = known == nullptr || graph.full() || graph.half_spent() ||
-                           known->visits > MaxSimulations / 20;
-        if (clear) graph.clear();
+        if (known == nullptr || graph.half_spent() || known->visits > MaxSimulations / 20)
+            clear(graph);
         const double expected =
             std::min<double>(settings_.simulations.value_or(MaxSimulations),
                              settings_.seconds.value_or(1e9) * rate * settings_.threads);
         graph.reserve(static_cast<std::size_t>(expected) / graphs_.size() + worlds_->fixed_count() +
                       4 * threads_.size());
-        return clear;
     }
 
     // The stages.
@@ -237,10 +234,11 @@ class Search {
         if (turns == 0 || stage_ == Stage::Narrow) {
             stage_ = Stage::Done;
         } else if (stage_ == Stage::Free) {
-            std::vector<Key> turn_ends;
-            free_moves_ = reports(true, turn_ends);
+            free_moves_ = findings(true);
             LineReader<G> lines = reader();
             root_.offer_turns(likely_turns(lines, free_moves_, 2 * turns));
+            for (Graph& graph : graphs_)
+                if (graph.half_spent()) clear(graph);
             begin(Stage::Wide);
         } else {
             root_.contenders = first_worker().ranking(figures());
@@ -299,24 +297,19 @@ class Search {
         return {*worlds_, *threads_[0].method, first_worker().backup(), graphs_};
     }
 
-    std::vector<MoveReport> reports(bool lines, std::vector<Key>& turn_ends) {
+    Findings findings(bool lines) {
         const std::vector<OptionFigures> options = figures();
         const std::vector<int> order = first_worker().ranking(options);
         const Outcome now = outcome_of(game_, any_world(game_, worlds_->view()));
-        std::vector<MoveReport> moves =
-            reports_of(root_, options, order, {1, 0, now.lead[root_.seat]});
-        if (!root_.compares()) {
-            const std::vector<float> policy = first_worker().rule().policy(options);
-            for (std::size_t i = 0; i < moves.size(); ++i)
-                moves[i].policy = moves[0].proven ? static_cast<float>(i == 0) : policy[order[i]];
-        }
-        if (!lines) return moves;
+        Findings found = findings_of(root_, options, order, {1, 0, now.lead[root_.seat]});
+        if (!root_.compares()) set_policy(found, first_worker().rule().policy(options), order);
+        if (!lines) return found;
         LineReader<G> line_reader = reader();
-        for (std::size_t i = 0; i < moves.size(); ++i)
-            turn_ends.push_back(
-                line_reader.read(root_.line(order[i]), options[order[i]].proven_child, moves[i]));
-        if (settings_.merge) share_figures(moves, turn_ends);
-        return moves;
+        for (std::size_t i = 0; i < found.size(); ++i)
+            found[i].turn_end =
+                line_reader.read(root_.line(order[i]), options[order[i]].proven_child, found[i]);
+        if (settings_.merge) share_figures(found);
+        return found;
     }
 
     const G& game_;
@@ -326,7 +319,7 @@ class Search {
     std::vector<Key> root_positions_;  // one for each world
     std::deque<Graph> graphs_;
     std::deque<Thread> threads_;
-    std::vector<MoveReport> free_moves_;  // as the first stage left them
+    Findings free_moves_;  // as the first stage left them
     Stage stage_ = Stage::Done;
     bool shared_ = false;
     bool reusable_ = false;

@@ -26,8 +26,7 @@ Worker::Worker(const Settings& given, const GameTraits& game, const Root& choice
         backup_ = std::make_unique<MeanBackup>(*rule_, rewarder, game.players);
 }
 
-void Worker::start(Word seed, int index, bool graph_was_cleared) {
-    if (graph_was_cleared) cursor_ = {};
+void Worker::start(Word seed, int index) {
     seed_ = seed;
     rng = Rng(mix(seed, index + 1));
     chance_seed_ = scramble(mix(seed, index + 1));
@@ -137,9 +136,8 @@ bool Worker::expand(Path& path, std::span<Candidate> candidates, std::span<const
     if (path.at_root()) path.key = root_keys_[path.world];
     if (path.at_root() && settings.noise > 0) rule_->add_noise(candidates, rng);
     Graph::Slot* slot = graph.enter(path.key);
-    path.node = slot != nullptr ? slot->node() : nullptr;
     Node* fresh = nullptr;
-    if (slot != nullptr && path.node == nullptr)
+    if (slot != nullptr && slot->node() == nullptr)
         fresh = make_node({.salt = static_cast<std::uint32_t>(path.key),
                            .mover = static_cast<std::int8_t>(path.mover),
                            .legality_varies = path.mover != Chance && path.legality_varies,
@@ -148,6 +146,8 @@ bool Worker::expand(Path& path, std::span<Candidate> candidates, std::span<const
     if (fresh != nullptr) {
         backup_->prepare(*fresh, candidates, opinions);
         path.node = slot->publish(fresh);
+    } else {
+        path.node = graph.find(path.key);  // another thread may have made it meanwhile
     }
     if (path.at_root()) {
         require(path.node != nullptr, "memory=", settings.memory,

@@ -20,7 +20,8 @@ class alignas(64) Worker {
     Worker(const Worker&) = delete;  // its rule points back at it
     Worker& operator=(const Worker&) = delete;
 
-    void start(Word seed, int index, bool graph_was_cleared);
+    void start(Word seed, int index);
+    void graph_was_cleared() { cursor_ = {}; }
 
     // Turns to the root as it now is, given the key of its position in each world.
     void take_root(std::span<const Key> positions);

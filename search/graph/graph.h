@@ -83,7 +83,7 @@ class Graph {
     BoundsTable& bounds(std::size_t entries);
 
     bool full() { return peek(full_); }
-    bool half_spent() const { return 2 * bytes() > limit_; }
+    bool half_spent() const { return full_ || 2 * bytes() > limit_; }
     std::size_t bytes() const { return capacity_ * sizeof(Slot) + block_bytes_ + bounds_.bytes(); }
 
   private:

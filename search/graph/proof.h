@@ -1,6 +1,6 @@
 // Proofs (Winands, Björnsson and Saito, 2008). An ended game is exact, and so is a node whose moves
 // are all exact, or one of whose moves wins by as much as the game allows. An edge has a child only
-// if the move always leads there, so a draw or a hidden card proves nothing.
+// if the move always leads there, so a chance step or a hidden card proves nothing.
 #pragma once
 
 #include <optional>
@@ -46,11 +46,12 @@ inline Outcome exact_outcome(const Proof& proof, int players) {
     return outcome_of(scores, players);
 }
 
-// A seat plays for points, even when it is lost. Then it wins soon, and loses late.
-inline std::tuple<float, float, int> preference(const Proof& proof, Seat seat, int players) {
+// A seat plays for points, even when it is lost. Where it does not mind, it favours the earliest
+// seat, so that a proof does not depend on the order of search. Then it wins soon, and loses late.
+inline auto preference(const Proof& proof, Seat seat, int players) {
     const Outcome outcome = exact_outcome(proof, players);
-    return {outcome.lead[seat], outcome.win[seat],
-            outcome.lead[seat] > 0 ? -proof.plies : proof.plies};
+    return std::tuple(outcome.lead[seat], outcome.win[seat], outcome.lead,
+                      outcome.lead[seat] > 0 ? -proof.plies : +proof.plies);
 }
 
 // Closes the edges whose children are proven, and proves the node if they settle it.

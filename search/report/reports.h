@@ -1,4 +1,4 @@
-// Turns a search's figures into what callers see.
+// From what a search has found to what it reports.
 #pragma once
 
 #include "search/result.h"
@@ -6,17 +6,30 @@
 
 namespace nomads {
 
+struct Finding : MoveReport {
+    Key turn_end = 0;  // the position, once the line has been read
+};
+
+using Findings = std::vector<Finding>;  // best first
+
+// The move, and the rest of its turn.
 Line own_turn(const MoveReport& report);
 
-// One for each option of `order`, without its line. An option that no simulation has finished is
-// taken as average, or as `fallback` if none has.
-std::vector<MoveReport> reports_of(const Root& root, std::span<const OptionFigures> options,
-                                   std::span<const int> order, const Tally& fallback);
+// Without lines. An option with no figures gets the mean of the others, or else the fallback.
+Findings findings_of(const Root& root, std::span<const OptionFigures> options,
+                     std::span<const int> order, const Tally& fallback);
 
-// Moves whose turns end in one position are orders of one turn, so they get its best-known figures.
-void share_figures(std::span<MoveReport> moves, std::span<const Key> turn_ends);
+// From a rule's share for each option. What is proven to be worse than the best gets none.
+void set_policy(Findings& moves, std::span<const float> shares, std::span<const int> order);
 
-// What comparing whole turns has shown takes the place of the figures of their first moves.
-void apply_turns(std::vector<MoveReport>& moves, std::span<const MoveReport> turns, int listed);
+// Moves whose turns end in one position get the figures of the best known among them.
+void share_figures(Findings& moves);
+
+// The first half of a search valued moves, and the second whole turns, of which so many will be
+// listed. The turns take over the moves' proofs, and the moves take the turns' figures and order.
+void reconcile(Findings& moves, Findings& turns, int listed);
+
+// Keeps the first few that end in different positions.
+void keep_different(Findings& turns, int most);
 
 }  // namespace nomads

@@ -57,7 +57,7 @@ void Rule::build_edges(Node& node, std::span<const Candidate> candidates) const 
         node.edges()[i] = {0, nullptr, 0, 0, prior, move, 0};
         node.means()[i] =
             static_cast<float>(settings_.fpu.value_or(has_prior_value_ ? reward : Node::Untried));
-        node.bonuses()[i++] = has_prior_value_ ? bonus(prior, 1) : 0;
+        node.bonuses()[i++] = has_prior_value_ || settings_.fpu ? bonus(prior, 1) : 0;
     }
     std::fill_n(data_of<std::byte>(node), node.size * info_.bytes_per_edge, std::byte{});
 }

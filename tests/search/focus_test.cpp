@@ -108,6 +108,25 @@ TEST(Turns, EachIsProvenThoughOneWinWouldSettleThePosition) {
     EXPECT_LT(result.simulations, 20'000);
 }
 
+TEST(Turns, AProvenWinStaysFirst) {
+    Settings settings = parse_settings("mcts:simulations=10000");
+    settings.focus.turns = 3;
+    for (Word seed = 1; seed < 4; ++seed) {
+        const Result result = searched(*make_game("connect_four")->search({settings, nullptr}),
+                                       *connect_four_after("6466435544362342112322311"), seed);
+        EXPECT_TRUE(result.turns[0].proven && result.moves[0].proven);
+        EXPECT_EQ(result.moves[0].value, 1);
+    }
+}
+
+TEST(Turns, AreComparedThoughTheGraphIsFull) {
+    Settings settings = parse_settings("mcts:simulations=40000,memory=1,expand=1");
+    settings.focus.turns = 3;
+    const Result result = searched(*make_game("connect_four")->search({settings, nullptr}), *connect_four_after(""));
+    EXPECT_TRUE(result.memory_limit_reached);
+    EXPECT_GT(result.turns.at(2).visits, 40'000 / 12);
+}
+
 TEST(Turns, AGameSaysWhereOneEnds) {
     TreeGame game(2);
     const int end = game.lottery({1, 1});

@@ -86,13 +86,15 @@ TEST_P(Proofs, NoProofIsFalseWhereThereIsChance) {
     for (Word seed = 0; seed < 24; ++seed) {
         SCOPED_TRACE(seed);
         const TreeGame game = random_tree(seed, 2);
-        proven += expect_exact_where_proven(game, search(game, 2000, seed));
+        // With so much exploration, the option with no chance in it is searched however bad it is.
+        const std::string spec = GetParam() + ",simulations=2000,c=100";
+        proven += expect_exact_where_proven(game, searched(game, game.start(), spec, seed));
     }
     EXPECT_GE(proven, 24);
     EXPECT_LT(proven, 3 * 24);
 }
 
-TEST_P(Proofs, ADrawProvesNothingHoweverLikelyItsOutcome) {
+TEST_P(Proofs, AChanceStepProvesNothingHoweverLikelyItsOutcome) {
     TreeGame game(2);
     game.choice(0, {game.lottery({1'000'000, 1}), game.won_by(1)});
     const Result result = search(game, 2000);
@@ -127,6 +129,28 @@ TEST_P(Proofs, ALostSeatStillPlaysForPoints) {
     const MoveReport best = searched(game, game.start(), GetParam() + ",reward=win").moves[0];
     EXPECT_TRUE(best.proven);
     EXPECT_EQ(best.lead, -4);
+}
+
+TEST_P(Proofs, ASeatThatDoesNotMindFavoursTheEarliest) {
+    TreeGame game(3);
+    const int either = game.choice(2, {game.ending({4, 9, 0}), game.ending({9, 4, 0}), game.ending({2, 9, 0})});
+    game.choice(1, {either, either});
+    for (Word seed = 0; seed < 10; ++seed) EXPECT_EQ(search(game, 2000, seed).moves[0].lead, -5);
+}
+
+TEST(Proof, TheBudgetThatIsLeftGoesToFindingAShorterWin) {
+    for (Word seed = 0; seed < 4; ++seed)
+        EXPECT_EQ(searched("mcts:simulations=1000000", "65623372664", seed).moves[0].move.id + 1, 4);
+}
+
+TEST(Proof, APolicyGivesNothingToWhatIsProvenWorse) {
+    const Result result = searched("mcts", "715121127344523776");
+    ASSERT_FALSE(result.moves[0].proven);
+    ASSERT_TRUE(report_of(result, 3).proven);
+    EXPECT_EQ(report_of(result, 3).policy, 0);
+    float total = 0;
+    for (const MoveReport& report : result.moves) total += report.policy;
+    EXPECT_FLOAT_EQ(total, 1);
 }
 
 TEST(Proof, ScoresTooLargeToProveAreStillSearched) {

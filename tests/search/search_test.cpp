@@ -105,6 +105,10 @@ TEST(Search, FpuIsWhatAnUntriedMoveMustBeat) {
 
 // Seat 0 chooses a number eight times, and wins by how often that was 7. A playout shows what 7
 // is worth long before the root has tried each move more than a few times.
+TEST(Search, AMoveThatIsPresumedPoorIsStillTriedInTheEnd) {
+    EXPECT_TRUE(searched("mcts:fpu=0.3,simulations=20000").moves.back().searched);
+}
+
 TEST(Search, RaveLearnsFromMovesThatArePlayedLater) {
     constexpr int Turns = 8;
     TreeGame game(2);
@@ -117,11 +121,11 @@ TEST(Search, RaveLearnsFromMovesThatArePlayedLater) {
             by_count[count] = game.choice(0, children);
         }
     const auto finds = [&](std::string_view rule) {
-        const std::string spec = concat("mcts:simulations=60,solver=false,selection=", rule);
-        int visits = 0;
-        for (Word seed = 0; seed < 20; ++seed)
-            visits += report_of(searched(game, game.start(), spec, seed), 7).visits;
-        return visits;
+        const std::string spec = concat("mcts:simulations=8,solver=false,selection=", rule);
+        int found = 0;  // among the first 8 moves tried, of 20
+        for (Word seed = 0; seed < 200; ++seed)
+            found += int{report_of(searched(game, game.start(), spec, seed), 7).searched};
+        return found;
     };
     EXPECT_GT(finds("rave"), 3 * finds("uct") / 2);
 }

@@ -109,6 +109,23 @@ def test_whole_turns_end_in_different_positions(name, settings):
     assert listed[0]["moves"] == list(map(str, result.turns[0].moves))
 
 
+@pytest.mark.parametrize("simulations", [0, 1, 1000, 4000])
+@pytest.mark.parametrize("name", ["assyria", "origin"])
+def test_the_moves_agree_with_the_turns(name, simulations):
+    state = nomads.load(example_path(name))
+    result = nomads.search(state, agent="net", turns=5, simulations=simulations, seed=1)
+    assert result.moves[0].turn == result.turns[0].moves
+    assert [entry.searched for entry in result.moves] == [e.visits > 0 for e in result.moves]
+    ends = [after(result.view, turn.moves) for turn in result.turns]
+    ranks = []
+    for entry in result.moves:
+        end = after(result.view, entry.turn)
+        ranks.append(ends.index(end) if end in ends else len(ends))
+        if end in ends and result.turns[ranks[-1]].searched:
+            assert entry.value == result.turns[ranks[-1]].value
+    assert ranks == sorted(ranks)
+
+
 def test_a_turn_says_what_it_does(example):
     (turn,) = nomads.search(example, agent="net", turns=1, seed=1).turns
     gain = after(example, turn.moves).scores[0] - example.scores[0]

@@ -105,8 +105,7 @@ def test_a_match_of_the_network_is_reported_or_goes_on_by_the_same_command(tmp_p
     report = json.loads(run_nomads(*command).stdout)
     for old, new in zip(stored["agents"], report["agents"], strict=True):
         timed = {"seconds_per_move": pytest.approx(old["seconds_per_move"])}  # stored to 0.1 us
-        assert new | {"spec": old["spec"]} == old | timed
-        assert set(new["spec"].split(",")) >= set(old["spec"].split(","))
+        assert new == old | timed
 
     games.write_text("".join(lines[:2]))
     assert run_nomads(*command).returncode == 0

@@ -47,7 +47,7 @@ class TurnResult:
     proven: bool
     searched: bool
     events: tuple[str, ...]
-    """What the turn does, in words."""
+    """The points that it gains or costs, in words, and whether it ends the game."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -95,7 +95,10 @@ class SearchResult:
 
     @property
     def policy(self) -> NDArray[np.float32]:
-        """A probability for each move id: the shares of the visits, or Gumbel's improved policy."""
+        """A probability for each move id: the shares of the visits, or Gumbel's improved policy.
+
+        A proven best move has all of it, and other proven moves none.
+        """
         policy = np.zeros(self.view.game.num_moves, dtype=np.float32)
         policy[[entry.move.id for entry in self.moves]] = [entry.policy for entry in self.moves]
         return policy

@@ -4,7 +4,7 @@ import contextlib
 import sys
 import time
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any, Generic, TypeVar
 
 from nomads._agents.agent import LOWER_MEMORY
@@ -89,7 +89,10 @@ class Contest(Generic[_Report]):
             if out is not None:
                 path = stack.enter_context(locked_folder(out))
                 given = None if seed is None else self.seed
-                self.seed = folder.claim(path, self.game, self.settings(), given)
+                stored = folder.claim(path, self.game, self.settings(), given)
+                self.seed = stored["seed"]
+                for contestant, agent in zip(self.contestants, stored["agents"], strict=True):
+                    contestant.entry = replace(contestant.entry, spec=agent["spec"])
                 journal = stack.enter_context(folder.open_journal(path, self.game, self.ledger))
                 sinks.insert(0, journal.append)
             if progress:

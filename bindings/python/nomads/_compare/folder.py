@@ -36,8 +36,8 @@ def write_json(path: Path, data: Mapping[str, Any]) -> None:
     write_atomically(path, json.dumps(data, indent=2, allow_nan=False).encode() + b"\n")
 
 
-def claim(folder: Path, game: Game, settings: Mapping[str, Any], seed: int | None) -> int:
-    """Stores the settings, or checks them against the stored ones. Returns the seed to use."""
+def claim(folder: Path, game: Game, settings: Mapping[str, Any], seed: int | None) -> dict[str, Any]:
+    """Stores the settings, or checks them against the stored ones. Returns those that now stand."""
     path = folder / SETTINGS
     if path.exists():
         stored = read_settings(folder)
@@ -55,7 +55,7 @@ def claim(folder: Path, game: Game, settings: Mapping[str, Any], seed: int | Non
     if stored != (wanted := wanted | components):
         (folder / REPORT).unlink(missing_ok=True)  # it would be of fewer games than are saved
         write_json(path, wanted)
-    return int(wanted["seed"])
+    return wanted
 
 
 def _check_settings(
