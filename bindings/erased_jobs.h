@@ -188,8 +188,7 @@ class Env final : public AnyEnv {
         }
         require(episodes.size() == env_.episodes.size(),
                 "the saved environment is of another size");
-        env_.episodes = std::move(episodes);
-        env_.tick = tick;
+        env_.restore(std::move(episodes), tick);
     }
 
   private:

@@ -59,20 +59,25 @@ class Conformance {
         }
     }
 
-    // A game's own playout must be play by the plain rules in distribution, wherever it starts.
+    // A game's own playouts must be play by the plain rules in distribution, wherever they start.
     // This plays so many of each kind from each of a hundred positions.
     void check_playouts(int playouts) {
-        PlayoutCheck<G> check(game_, rng_);
-        for (int i = 0; i < PlayoutStarts; ++i)
-            check.compare_from(random_position(/*guided=*/i % 2 == 1), playouts, Sigmas);
-        check.check_together(PooledSigmas);
+        for (int guided = 0; guided <= int{HasGuidedPlayout}; ++guided) {
+            PlayoutCheck<G> check(game_, rng_, guided == 1);
+            for (int i = 0; i < PlayoutStarts; ++i)
+                check.compare_from(random_position(/*guided=*/i % 2 == 1), playouts, Sigmas);
+            check.check_together(PooledSigmas);
+        }
     }
 
     void check_playouts_from(const State& from, int playouts, double sigmas = Sigmas) {
-        PlayoutCheck<G>(game_, rng_).compare_from(from, playouts, sigmas);
+        for (int guided = 0; guided <= int{HasGuidedPlayout}; ++guided)
+            PlayoutCheck<G>(game_, rng_, guided == 1).compare_from(from, playouts, sigmas);
     }
 
   private:
+    static constexpr bool HasGuidedPlayout =
+        requires(const G game, State state, Rng rng) { game.guided_playout(state, rng); };
     static constexpr int LongestGame = 100'000;
     static constexpr int PlayoutStarts = 100;
     static constexpr double Sigmas = 6;

@@ -121,6 +121,7 @@ concept HasFactors = requires(const G game, Move move) {
 //   int playout(State&, Rng&)            sample_move and play to the end, in a faster loop; returns
 //                                        the steps, and only the scores need be right afterwards
 //   Move guided_move(const State&, Rng&) a seat's move by rule of thumb, for playouts=guided
+//   int guided_playout(State&, Rng&)     as playout, with guided_move for the seats
 //   int turn(const State&)               a number that changes where a turn ends, though one seat
 //                                        may move on both sides of it
 //   static constexpr int MaxLead         no seat can win by more, so one such win proves a position

@@ -74,7 +74,9 @@ int random_playout(const G& game, typename G::State& state, Rng& rng) {
 // A game with no rules of thumb is played at random.
 template <Game G>
 int guided_playout(const G& game, typename G::State& state, Rng& rng) {
-    if constexpr (requires { game.guided_move(state, rng); }) {
+    if constexpr (requires { game.guided_playout(state, rng); }) {
+        return game.guided_playout(state, rng);
+    } else if constexpr (requires { game.guided_move(state, rng); }) {
         int steps = 0;
         for (Seat actor = game.actor(state); actor != Over; actor = game.actor(state), ++steps)
             game.play(state, actor == Chance ? game.sample_move(state, rng)

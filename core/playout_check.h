@@ -1,4 +1,4 @@
-// Compares a game's random playout with play by its plain rules, closely enough to find a small
+// Compares a game's playout with play by its plain rules, closely enough to find a small
 // bias. The plain side lists the moves and picks one, so it shares no sampling code with the other.
 //
 // Playouts come in pairs, one of each kind. Without a bias, each difference within a pair is as
@@ -20,7 +20,7 @@ class PlayoutCheck {
     using State = typename G::State;
 
   public:
-    PlayoutCheck(const G& game, Rng& rng) : game_(game), rng_(rng) {}
+    PlayoutCheck(const G& game, Rng& rng, bool guided) : game_(game), rng_(rng), guided_(guided) {}
 
     // Throws if the playouts from this position differ by more than `sigmas`.
     void compare_from(const State& from, int playouts, double sigmas) {
@@ -28,7 +28,9 @@ class PlayoutCheck {
         for (int i = 0; i < playouts; ++i) {
             State fast = from;
             State plain = from;
-            const Measures of_fast = measures(from, fast, random_playout(game_, fast, rng_));
+            const Measures of_fast = measures(
+                from, fast,
+                guided_ ? guided_playout(game_, fast, rng_) : random_playout(game_, fast, rng_));
             const Measures of_plain = measures(from, plain, plain_playout(plain));
             for (int measure = 0; measure < NumMeasures; ++measure)
                 differences[measure].add(of_fast[measure] - of_plain[measure]);
@@ -85,19 +87,21 @@ class PlayoutCheck {
         return values;
     }
 
-    [[noreturn]] static void report(int measure, std::string_view detail) {
+    [[noreturn]] void report(int measure, std::string_view detail) const {
         constexpr std::array Descriptions = {"the number of steps", "the total score",
                                              "the spread of the scores", "the mover's score"};
         const std::string what = measure < SeatScores
                                      ? Descriptions[measure]
                                      : concat("the score of seat ", measure - SeatScores);
-        fail("playout() differs from stepwise play in ", what, ", ", detail);
+        fail(guided_ ? "guided_" : "", "playout() differs from stepwise play in ", what, ", ", detail);
     }
 
     int plain_playout(State& state) {
         int steps = 0;
         for (Seat actor; (actor = game_.actor(state)) != Over; ++steps)
-            game_.play(state, actor == Chance ? listed_outcome(state) : listed_move(state));
+            game_.play(state, actor == Chance ? listed_outcome(state)
+                              : guided_       ? guided_move(game_, state, rng_)
+                                              : listed_move(state));
         return steps;
     }
 
@@ -122,6 +126,7 @@ class PlayoutCheck {
 
     const G& game_;
     Rng& rng_;
+    bool guided_;
     MoveList<G> moves_;  // members, since the sanitizers pay for each large local
     OddsList<G> outcomes_;
     std::array<Moments, NumMeasures> deviations_;  // one from each position

@@ -42,6 +42,7 @@ class Assyria {
     Move guided_move(const State& state, Rng& rng) const;
     void play(State& state, Move move) const;
     int playout(State& state, Rng& rng) const;
+    int guided_playout(State& state, Rng& rng) const;
 
     void check(const State& state) const;
     Table table(const State& state) const;

@@ -13,8 +13,8 @@ inline Corners undug_corners(const State& state, int players) {
 // How much more influence a seat has than its best rival.
 inline int influence_margin(const State& state, Seat seat, int players) {
     int rival = 0;
-    for (int i = 1; i < players; ++i)
-        rival = std::max(rival, influence(state.tribes[(seat + i) % players].chairs));
+    for (Seat other = 0; other < players; ++other)
+        rival = std::max(rival, influence(only_if(other != seat, state.tribes[other].chairs)));
     return influence(state.tribes[seat].chairs) - rival;
 }
 
@@ -83,18 +83,21 @@ struct Crop {
     }
 };
 
+constexpr Crop operator+(Crop a, Crop b) { return {a.food + b.food, a.wilds + b.wilds}; }
+
+// Of one food card, or of none.
+constexpr Crop crop_of(Cards card) {
+    if (card == 0 || card == Card[Wild]) return {0, int{card != 0}};
+    return {PerFood{face_of(card).size} << (8 * face_of(card).food), 0};
+}
+
 inline Crop crop_of(const State& state, int column) {
     static constexpr auto Crops = [] {
         std::array<Crop, CardAt.size()> crops{};
-        for (int kind = 0; kind < Wild; ++kind)
-            crops[kind + 1].food = PerFood{face_of(Card[kind]).size}
-                                   << (8 * face_of(Card[kind]).food);
-        crops[Wild + 1].wilds = 1;
+        std::ranges::transform(CardAt, crops.begin(), [](Cards card) { return crop_of(card); });
         return crops;
     }();
-    const Crop upper = Crops[state.market[0][column]];
-    const Crop lower = Crops[state.market[1][column]];
-    return {upper.food + lower.food, upper.wilds + lower.wilds};
+    return Crops[state.market[0][column]] + Crops[state.market[1][column]];
 }
 
 inline int best_relief(const State& state, PerFood lack, int players) {
@@ -113,6 +116,7 @@ struct Balance {
 struct Meal {
     Cards hand;
     Hexes hungry;
+    PerFood need;
     PerFood food;
     int jokers;
     Balance balance;
@@ -120,9 +124,15 @@ struct Meal {
     Meal(Cards cards, Hexes huts, PerFood more_portions = 0, int more_jokers = 0)
         : hand(cards),
           hungry(huts),
+          need(huts_by_food(huts)),
           food(portions(cards) + more_portions),
           jokers(count(cards & Jokers) + more_jokers) {
-        const PerFood need = huts_by_food(huts);
+        balance = {excess(need, food), excess(food, need)};
+    }
+
+    void add_hut(int hex) {
+        hungry |= bit(hex);
+        need += bit(8 * Map[hex].food);
         balance = {excess(need, food), excess(food, need)};
     }
 

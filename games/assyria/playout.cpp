@@ -1,34 +1,86 @@
-// A random playout: by the plain rules up to a phase where their fast copy can take over.
+// Random and guided play. A playout goes by the plain rules up to a phase where their fast copy can
+// take over.
 #include "games/assyria/fast/playout.h"
 
 #include "games/assyria/assyria.h"
+#include "games/assyria/fast/guided.h"
+#include "games/assyria/fast/random.h"
 
 namespace nomads::assyria {
 namespace {
 
-template <int Players>
-[[gnu::flatten, gnu::noinline]] int play_out(State& state, Rng& rng, Influence rule) {
-    fast::Playout<Players> playout(state, rng);
+template <int Players, class Policy>
+[[gnu::flatten, gnu::noinline]] int play_fast(State& state, Rng& rng, Influence rule) {
+    fast::Playout<Players, Policy> playout(state, rng);
     const int steps = playout.run(rule);
     rng = playout.rng();
     return steps;
 }
 
-}  // namespace
-
-int Assyria::playout(State& state, Rng& rng) const {
+template <class Policy, auto Choose>
+int play_out(const Assyria& game, State& state, Rng& rng, Influence rule) {
     int steps = 0;
     for (; state.phase != Phase::Reveal && state.phase != Phase::Expand &&
            state.phase != Phase::Supply && state.phase != Phase::Spend;
          ++steps) {
         if (state.phase == Phase::Ended) return steps;
-        play(state, sample_move(state, rng));
+        game.play(state, (game.*Choose)(state, rng));
     }
-    switch (players_) {
-        case 2: return steps + play_out<2>(state, rng, influence_);
-        case 3: return steps + play_out<3>(state, rng, influence_);
-        default: return steps + play_out<4>(state, rng, influence_);
+    switch (game.players()) {
+        case 2: return steps + play_fast<2, Policy>(state, rng, rule);
+        case 3: return steps + play_fast<3, Policy>(state, rng, rule);
+        default: return steps + play_fast<4, Policy>(state, rng, rule);
     }
+}
+
+Move guided_harvest(const State& state, int players, Rng& rng) {
+    std::array<Crop, MaxColumns> crops;
+    for (int column = 0; column < MaxColumns; ++column) crops[column] = crop_of(state, column);
+    return TakeColumn(guide::column(state.mover(), empty_hexes(state, players), crops,
+                                    free_columns(state, players), rng));
+}
+
+Move guided_supply(const State& state) {
+    const Cards usable = usable_cards(state.mover().hand, state.hungry);
+    const Cards food = usable & ~Jokers;
+    return UseCard(face_of(food != 0 ? guide::food_card(food, state.hungry) : usable).kind);
+}
+
+Move guided_purchase(const State& state, int players, Rng& rng) {
+    const Tribe& tribe = state.mover();
+    if (const Hexes sites = guide::sites_to_raise(state, tribe); sites != 0)
+        return ((sites & tribe.huts) != 0 ? Build : Extend)(rng.one_of(sites));
+    const Goods goods = goods_for(state, tribe, state.chairs_taken(players));
+    return TermsOf[lowest(guide::good_to_buy(state, state.actor, goods, players, rng))].move;
+}
+
+}  // namespace
+
+Move Assyria::guided_move(const State& state, Rng& rng) const {
+    if (state.actor < 0 || state.phase == Phase::Start) return sample_move(state, rng);
+    const Tribe& tribe = state.mover();
+    switch (state.phase) {
+        case Phase::Draft: return DraftCard(face_of(guide::card_to_draft(state.spare, rng)).kind);
+        case Phase::Harvest: return guided_harvest(state, players_, rng);
+        case Phase::Expand:
+            return PlaceHut(rng.one_of(
+                guide::hut_sites(frontier(tribe, empty_hexes(state, players_)),
+                                 Meal(tribe.hand, tribe.huts), undug_corners(state, players_))));
+        case Phase::Supply: return guided_supply(state);
+        case Phase::Feed:
+            return FeedHut(rng.one_of(guide::huts_to_feed(state.hungry & FoodHexes[state.feeding],
+                                                          guide::well_huts(state, tribe))));
+        case Phase::Wells: return DigWell(rng.one_of(numbers_of(well_sites(state, tribe.huts))));
+        default: return guided_purchase(state, players_, rng);
+    }
+}
+
+int Assyria::playout(State& state, Rng& rng) const {
+    return play_out<fast::RandomPolicy, &Assyria::sample_move>(*this, state, rng, influence_);
+}
+
+int Assyria::guided_playout(State& state, Rng& rng) const {
+    return play_out<fast::GuidedPolicy, &Assyria::guided_move>(*this, state, rng, influence_);
 }
 
 }  // namespace nomads::assyria

@@ -197,6 +197,7 @@ void index_cards(Cards& cards, const Map& map) {
         const Card& card = cards[kind];
         cards.deck[card.colour] |= cards.copies[kind];
         if (card.colour == Yellow) cards.with_boost[static_cast<int>(card.boost)] |= bit(kind);
+        if (card.colour == Orange) cards.with_power[card.power] |= bit(kind);
         if (card.colour == Purple) {
             cards.prerequisite[kind] = prerequisite_of(card, map);
             auto& met = cards.met_with[measure_of(card.goal, card.of)];

@@ -73,6 +73,7 @@ struct Cards : Stock {
     std::array<Prerequisite, MaxCards + 1> prerequisite{};  // the last is blank
     std::array<Pile, Decks> deck{};
     std::array<Pile, Boosts> with_boost{};
+    std::array<Pile, Powers> with_power{};
     // The kinds of objective that are met, by their measure and by the progress in it.
     std::vector<std::array<Word, MaxStraits + 2>> met_with;
     std::array<Word, Levels + 1> unlocked_by{};  // the kinds, by the level of the highest tile

@@ -91,6 +91,9 @@ class MoveSampler {
         return nth_tile(verb, offer, rng_.below(offer.size()));
     }
 
+    int card_to_keep(Word kinds) { return rng_.one_of(kinds); }
+    int card_to_discard(Word kinds) { return rng_.one_of(kinds); }
+
   private:
     static Step nth_tile(Verb verb, const TileOffer& offer, int n) {
         const auto [source, design] = offer.nth_tile(n);

@@ -54,6 +54,7 @@ class Origin {
     Move sample_move(const State& state, Rng& rng) const;
     int playout(State& state, Rng& rng) const;
     Move guided_move(const State& state, Rng& rng) const;
+    int guided_playout(State& state, Rng& rng) const;
 
     static View view(const State& state, Seat seat) {
         return {state.position, state.secrets[seat], seat};
@@ -103,6 +104,11 @@ class Origin {
         if (position.phase < Phase::Draw) return position.mover;
         return position.phase == Phase::Over ? Over : Chance;
     }
+
+    template <class Policy>
+    Move choose(const State& state, Rng& rng) const;
+    template <class Policy>
+    int play_out(State& state, Rng& shared_rng) const;
 
     Draw next_draw(const Public& position, Pile decks) const;
     Pile colours_held(const Public& position) const;

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstring>
+#include <utility>
 
 #include "core/view.h"
 
@@ -19,20 +20,47 @@ struct Rows {
 
 // One byte for each bit.
 inline void unpack(std::span<const Word> words, std::uint8_t* bytes) {
-    static constexpr auto Spread = [] {
-        std::array<std::array<std::uint8_t, 8>, 256> spread{};
-        for (int byte = 0; byte < 256; ++byte)
-            for (int i = 0; i < 8; ++i) spread[byte][i] = static_cast<std::uint8_t>(has(byte, i));
-        return spread;
-    }();
+#ifdef __AVX2__
+    using Bytes = std::uint8_t __attribute__((vector_size(32), aligned(1), may_alias));
+    using Words = Word __attribute__((vector_size(32)));
+    constexpr Word Ones = 0x0101010101010101;
+    const auto bits = Bytes(Words{} + 0x8040201008040201);
+    auto* out = reinterpret_cast<Bytes*>(bytes);
     for (const Word word : words)
-        for (int shift = 0; shift < 64; shift += 8, bytes += 8)
-            std::memcpy(bytes, Spread[(word >> shift) & 0xff].data(), 8);
+        for (const Word half : {Word{0}, 4 * Ones}) {
+            const Words sources = Words{0, Ones, 2 * Ones, 3 * Ones} + half;
+            const auto spread = Bytes(_mm256_shuffle_epi8(__m256i(Words{} + word), __m256i(sources)));
+            *out++ = Bytes((spread & bits) == bits) & 1;
+        }
+#else
+    for (const Word word : words)
+        for (int shift = 0; shift < 64; shift += 8, bytes += 8) {
+            constexpr Word Ones = 0x0101010101010101;
+            const Word bits = (word >> shift & 0xff) * Ones & 0x8040201008040201;
+            const Word eight = (bits + 0x7f * Ones) >> 7 & Ones;
+            std::memcpy(bytes, &eight, sizeof eight);
+        }
+#endif
 }
 
-// Writes what the seat to move knows, and may do.
+// A wide mask costs more to wipe than a step to play. So only the moves that it was last given are
+// cleared, unless a few places show that its owner has filled it with something else.
+inline void clear_mask(std::span<bool> mask, std::span<const Move> last) {
+    constexpr std::size_t Wide = 1024;
+    if (mask.size() >= Wide && !last.empty()) {
+        std::size_t unused = 0;
+        for (const Move move : last) unused += std::size_t{move.id == unused};
+        bool intact = unused == mask.size() || !mask[unused];
+        for (const Move move : last) intact &= std::exchange(mask[move.id], false);
+        if (intact) return;
+    }
+    std::ranges::fill(mask, false);
+}
+
+// Writes what the seat to move knows, and may do. `last` holds the moves that the row was last
+// given, if they are known. Returns the new ones.
 template <Game G>
-void encode_row(const G& game, const typename G::State& state, const Rows& rows, std::size_t row) {
+MoveList<G> encode_row(const G& game, const typename G::State& state, const Rows& rows, std::size_t row, std::span<const Move> last = {}) {
     const Seat mover = game.actor(state);
     std::array<Word, MaxFeatureWords> buffer;
     const auto words = std::span(buffer).first(game.feature_words());
@@ -45,7 +73,7 @@ void encode_row(const G& game, const typename G::State& state, const Rows& rows,
     game.legal_moves(state, moves);
     if (rows.mask != nullptr) {
         bool* mask = rows.mask + row * game.num_moves();
-        std::fill_n(mask, game.num_moves(), false);
+        clear_mask({mask, mask + game.num_moves()}, last);
         for (const Move move : moves) mask[move.id] = true;
     }
     if (rows.legal != nullptr) {
@@ -54,6 +82,7 @@ void encode_row(const G& game, const typename G::State& state, const Rows& rows,
         for (int i = moves.size(); i < G::MaxMoves && ids[i] != -1; ++i) ids[i] = -1;
         rows.legal_count[row] = moves.size();
     }
+    return moves;
 }
 
 }  // namespace nomads

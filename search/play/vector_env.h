@@ -66,6 +66,12 @@ class VectorEnv {
         });
     }
 
+    void restore(std::vector<Episode> saved, std::int64_t saved_tick) {
+        episodes = std::move(saved);
+        tick = saved_tick;
+        shown_mask_.reset();
+    }
+
     // All that is needed to go on: randomness follows from the seed, the place and the tick.
     std::vector<Episode> episodes;
     std::int64_t tick = 0;
@@ -75,6 +81,7 @@ class VectorEnv {
         if (id < 0 || id >= game_.num_moves())
             fail("ids[", index, "]: there is no move ", id, "; ids are below ", game_.num_moves());
         const Move move(static_cast<int>(id));
+        if (shown_mask_ && std::ranges::count(shown_[index], move) > 0) return;
         MoveList<G> moves;
         game_.legal_moves(episodes[index].state, moves);
         if (!moves.contains(move))
@@ -84,17 +91,22 @@ class VectorEnv {
 
     void advance(const Rows& rows, Monitor& monitor, auto change) {
         const int stride = opponents_.empty() ? 256 : 1;
+        const bool same_mask = std::exchange(shown_mask_, std::nullopt) == rows.mask;
         next_.resize(episodes.size());
+        shown_.resize(episodes.size());
         run_tasks((settings_.size + stride - 1) / stride, settings_.threads, monitor,
                   [&](std::int64_t task, int worker) {
                       const int start = static_cast<int>(task) * stride;
                       for (int i = start; i < std::min(settings_.size, start + stride); ++i) {
                           Rng rng(mix(settings_.seed, tick, i));
                           change(i, next_[i] = episodes[i], rng, worker);
-                          encode_row(game_, next_[i].state, rows, i);
+                          if (!same_mask) shown_[i].clear();
+                          const auto moves = encode_row(game_, next_[i].state, rows, i, shown_[i]);
+                          shown_[i].assign(moves.begin(), moves.end());
                       }
                   });
         episodes.swap(next_);
+        shown_mask_ = rows.mask;
         ++tick;
     }
 
@@ -120,6 +132,8 @@ class VectorEnv {
     const G& game_;
     EnvSettings settings_;
     std::vector<Episode> next_;
+    std::vector<std::vector<Move>> shown_;  // the legal moves that each row was last given
+    std::optional<bool*> shown_mask_;       // where they went, if they are those of `episodes`
     std::vector<std::unique_ptr<Agent<G>>> opponents_;  // one for each thread
 };
 
