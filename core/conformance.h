@@ -76,8 +76,9 @@ class Conformance {
     }
 
   private:
-    static constexpr bool HasGuidedPlayout =
-        requires(const G game, State state, Rng rng) { game.guided_playout(state, rng); };
+    static constexpr bool HasGuidedPlayout = requires(const G game, State state, Rng rng) {
+        game.guided_playout(state, rng);
+    };
     static constexpr int LongestGame = 100'000;
     static constexpr int PlayoutStarts = 100;
     static constexpr double Sigmas = 6;

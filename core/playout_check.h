@@ -93,7 +93,8 @@ class PlayoutCheck {
         const std::string what = measure < SeatScores
                                      ? Descriptions[measure]
                                      : concat("the score of seat ", measure - SeatScores);
-        fail(guided_ ? "guided_" : "", "playout() differs from stepwise play in ", what, ", ", detail);
+        fail(guided_ ? "guided_" : "", "playout() differs from stepwise play in ", what, ", ",
+             detail);
     }
 
     int plain_playout(State& state) {

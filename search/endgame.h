@@ -116,7 +116,8 @@ requires(!HiddenGame<G>) class Endgame<G> {
         // Where a win ends the game, hurrying is all that is left to play for.
         const std::int64_t all = MostPerSimulation * worker_.quota();
         const std::int64_t more = std::max(solver_.positions(), LeastToShorten);
-        solver_.allow(lead == max_lead_of<G>() ? all : std::min(solver_.positions() + more, all), late);
+        solver_.allow(lead == max_lead_of<G>() ? all : std::min(solver_.positions() + more, all),
+                      late);
         const int middle = sign() * lead * Solver::Point;
         typename Solver::Range range = {middle - Solver::Point / 2, middle + Solver::Point / 2};
         for (const int i : order) {

@@ -37,7 +37,8 @@ class Guide {
 #pragma GCC unroll 9
         for (int i = 0; i < Villages; ++i, rest &= rest - 1)
             able |= only_if(has(plan.destinations[i], to), only_lowest(rest));
-        const Region from = rng_.one_of(preferably(able & plan.idle, able & ~map_.across[to], able));
+        const Region from =
+            rng_.one_of(preferably(able & plan.idle, able & ~map_.across[to], able));
         return has(choices_.empty(), to) ? take(Step(Verb::Migrate, from, to))
                                          : take(Step(Verb::Swap, from, to));
     }
@@ -111,7 +112,8 @@ class Guide {
         const Regions villages = choices_.tribe().villages;
         const Regions shores = open_shores(map_, now_);
         Regions wanted = shores;
-        for (const int kind : members(objectives_in(hand))) wanted |= regions_for(cards_[kind], map_);
+        for (const int kind : members(objectives_in(hand)))
+            wanted |= regions_for(cards_[kind], map_);
         Regions with_tile = 0;
         const TileOffer tiles = choices_.fitting_tiles();
 #pragma GCC unroll 4

@@ -20,10 +20,11 @@ template <class Policy>
         case Phase::SecondTile: return policy.second_tile(id);
         case Phase::Invention: return id(policy.tile(Verb::Tile, choices.fitting_tiles()));
         case Phase::Raid: return id(policy.tile(Verb::Raid, choices.raid_tiles()));
-        case Phase::Keep: return id(Step(Verb::Keep, policy.card_to_keep(cards.kinds_in(own.drawn))));
+        case Phase::Keep:
+            return id(Step(Verb::Keep, policy.card_to_keep(cards.kinds_in(own.drawn))));
         case Phase::Discard:
-            return id(
-                Step(Verb::Discard, policy.card_to_discard(cards.kinds_in(own.hand & cards.deck[Purple]))));
+            return id(Step(Verb::Discard,
+                           policy.card_to_discard(cards.kinds_in(own.hand & cards.deck[Purple]))));
         default: {
             const auto [verb, stock, pile] = next_draw(now, state.decks);
             return id(Step(verb, stock.draw_from(pile, rng)));
@@ -80,7 +81,8 @@ template <class Policy>
         }
         if (now.phase == Phase::DrawToKeep) draw_and_keep();
         if (now.phase == Phase::Discard)
-            take(Step(Verb::Discard, policy().card_to_discard(cards.kinds_in(own().hand & cards.deck[Purple]))));
+            take(Step(Verb::Discard,
+                      policy().card_to_discard(cards.kinds_in(own().hand & cards.deck[Purple]))));
         while (now.phase == Phase::Reveal)
             take(Step(Verb::Reveal, setup_.tiles.draw_from(now.bag, rng)));
     }
@@ -88,7 +90,9 @@ template <class Policy>
     return steps;
 }
 
-Move Origin::sample_move(const State& state, Rng& rng) const { return choose<MoveSampler>(state, rng); }
+Move Origin::sample_move(const State& state, Rng& rng) const {
+    return choose<MoveSampler>(state, rng);
+}
 Move Origin::guided_move(const State& state, Rng& rng) const { return choose<Guide>(state, rng); }
 int Origin::playout(State& state, Rng& rng) const { return play_out<MoveSampler>(state, rng); }
 int Origin::guided_playout(State& state, Rng& rng) const { return play_out<Guide>(state, rng); }

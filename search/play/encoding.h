@@ -29,7 +29,8 @@ inline void unpack(std::span<const Word> words, std::uint8_t* bytes) {
     for (const Word word : words)
         for (const Word half : {Word{0}, 4 * Ones}) {
             const Words sources = Words{0, Ones, 2 * Ones, 3 * Ones} + half;
-            const auto spread = Bytes(_mm256_shuffle_epi8(__m256i(Words{} + word), __m256i(sources)));
+            const auto spread =
+                Bytes(_mm256_shuffle_epi8(__m256i(Words{} + word), __m256i(sources)));
             *out++ = Bytes((spread & bits) == bits) & 1;
         }
 #else
@@ -60,7 +61,8 @@ inline void clear_mask(std::span<bool> mask, std::span<const Move> last) {
 // Writes what the seat to move knows, and may do. `last` holds the moves that the row was last
 // given, if they are known. Returns the new ones.
 template <Game G>
-MoveList<G> encode_row(const G& game, const typename G::State& state, const Rows& rows, std::size_t row, std::span<const Move> last = {}) {
+MoveList<G> encode_row(const G& game, const typename G::State& state, const Rows& rows,
+                       std::size_t row, std::span<const Move> last = {}) {
     const Seat mover = game.actor(state);
     std::array<Word, MaxFeatureWords> buffer;
     const auto words = std::span(buffer).first(game.feature_words());

@@ -12,7 +12,7 @@ Line own_turn(const MoveReport& report) {
 }
 
 Findings findings_of(const Root& root, std::span<const OptionFigures> options,
-                                   std::span<const int> order, const Tally& fallback) {
+                     std::span<const int> order, const Tally& fallback) {
     Tally overall;
     for (const OptionFigures& option : options)
         if (!option.proof) overall += option.tally;
@@ -21,11 +21,11 @@ Findings findings_of(const Root& root, std::span<const OptionFigures> options,
     for (const int i : order) {
         const Tally& tally = options[i].tally.weight > 0 ? options[i].tally : overall;
         reports.push_back({{.move = root.line(i).front(),
-                           .visits = options[i].visits,
-                           .value = static_cast<float>(tally.wins / tally.weight),
-                           .lead = static_cast<float>(tally.leads / tally.weight),
-                           .proven = options[i].proof.has_value(),
-                           .searched = options[i].searched}});
+                            .visits = options[i].visits,
+                            .value = static_cast<float>(tally.wins / tally.weight),
+                            .lead = static_cast<float>(tally.leads / tally.weight),
+                            .proven = options[i].proof.has_value(),
+                            .searched = options[i].searched}});
     }
     return reports;
 }
@@ -75,7 +75,8 @@ void reconcile(Findings& moves, Findings& turns, int listed) {
     take_proofs(moves, turns);
     listed = std::min(listed, static_cast<int>(turns.size()));
     const auto rank_of = [&](const Finding& move) {
-        const auto rank = std::ranges::find(turns, move.turn_end, &Finding::turn_end) - turns.begin();
+        const auto rank =
+            std::ranges::find(turns, move.turn_end, &Finding::turn_end) - turns.begin();
         return std::min(static_cast<int>(rank), listed);
     };
     for (Finding& move : moves) {

@@ -12,8 +12,7 @@ namespace nomads {
 // that stray least from what the graph supports. It is Dijkstra's algorithm, where a move costs the
 // logarithm of how many times more speaks for the best of its rivals.
 template <Game G>
-std::vector<Line> likely_turns(LineReader<G>& reader, const Findings& moves,
-                               int wanted) {
+std::vector<Line> likely_turns(LineReader<G>& reader, const Findings& moves, int wanted) {
     constexpr float LeastShare = 1e-4F;
     std::multimap<float, Line> queue;
     const auto offer = [&](float cost, Line line, Move move, float share) {

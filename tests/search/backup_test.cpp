@@ -24,7 +24,8 @@ TEST(MaxN, WaysIntoOnePositionAgree) {
     const int meeting = game.choice(0, {game.lottery({3, 2}), game.lottery({1, 4})});
     game.choice(0, {game.choice(1, {meeting}), game.choice(1, {meeting})});
     for (Word seed = 0; seed < 5; ++seed) {
-        const Result result = searched(game, game.start(), "noisy net:simulations=300,selection=uct,c=1", seed);
+        const Result result =
+            searched(game, game.start(), "noisy net:simulations=300,selection=uct,c=1", seed);
         ASSERT_TRUE(result.moves[1].searched);
         EXPECT_EQ(result.moves[0].value, result.moves[1].value);
     }

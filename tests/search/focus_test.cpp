@@ -122,7 +122,8 @@ TEST(Turns, AProvenWinStaysFirst) {
 TEST(Turns, AreComparedThoughTheGraphIsFull) {
     Settings settings = parse_settings("mcts:simulations=40000,memory=1,expand=1");
     settings.focus.turns = 3;
-    const Result result = searched(*make_game("connect_four")->search({settings, nullptr}), *connect_four_after(""));
+    const Result result =
+        searched(*make_game("connect_four")->search({settings, nullptr}), *connect_four_after(""));
     EXPECT_TRUE(result.memory_limit_reached);
     EXPECT_GT(result.turns.at(2).visits, 40'000 / 12);
 }

@@ -133,14 +133,16 @@ TEST_P(Proofs, ALostSeatStillPlaysForPoints) {
 
 TEST_P(Proofs, ASeatThatDoesNotMindFavoursTheEarliest) {
     TreeGame game(3);
-    const int either = game.choice(2, {game.ending({4, 9, 0}), game.ending({9, 4, 0}), game.ending({2, 9, 0})});
+    const int either =
+        game.choice(2, {game.ending({4, 9, 0}), game.ending({9, 4, 0}), game.ending({2, 9, 0})});
     game.choice(1, {either, either});
     for (Word seed = 0; seed < 10; ++seed) EXPECT_EQ(search(game, 2000, seed).moves[0].lead, -5);
 }
 
 TEST(Proof, TheBudgetThatIsLeftGoesToFindingAShorterWin) {
     for (Word seed = 0; seed < 4; ++seed)
-        EXPECT_EQ(searched("mcts:simulations=1000000", "65623372664", seed).moves[0].move.id + 1, 4);
+        EXPECT_EQ(searched("mcts:simulations=1000000", "65623372664", seed).moves[0].move.id + 1,
+                  4);
 }
 
 TEST(Proof, APolicyGivesNothingToWhatIsProvenWorse) {

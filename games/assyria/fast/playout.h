@@ -48,7 +48,8 @@ class Playout {
         for (int turn = current; turn < Players; ++turn) {
             Tribe& tribe = play_.in_turn(turn);
             Dice dice(play_.rng);
-            const int huts = turn == current ? state_.left : huts_to_place(tribe, state_.expansion());
+            const int huts =
+                turn == current ? state_.left : huts_to_place(tribe, state_.expansion());
             Policy::expand(play_, tribe, huts, dice);
             settle(tribe, state_.hungry != 0 ? std::exchange(state_.hungry, 0) : tribe.huts, dice);
         }

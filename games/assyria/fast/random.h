@@ -82,7 +82,8 @@ struct RandomPolicy {
         if (tribe.camels == 0) return;
         if (!fast_spending::is_possible(tribe)) [[unlikely]]
             return go_on_spending(play, turn);
-        play.steps += fast_spending::play(play.state, tribe, play.state.chairs_taken(play.players), Dice(play.rng));
+        play.steps += fast_spending::play(play.state, tribe, play.state.chairs_taken(play.players),
+                                          Dice(play.rng));
     }
 
     static void go_on_spending(Play& play, int turn) {

@@ -36,7 +36,9 @@ def write_json(path: Path, data: Mapping[str, Any]) -> None:
     write_atomically(path, json.dumps(data, indent=2, allow_nan=False).encode() + b"\n")
 
 
-def claim(folder: Path, game: Game, settings: Mapping[str, Any], seed: int | None) -> dict[str, Any]:
+def claim(
+    folder: Path, game: Game, settings: Mapping[str, Any], seed: int | None
+) -> dict[str, Any]:
     """Stores the settings, or checks them against the stored ones. Returns those that now stand."""
     path = folder / SETTINGS
     if path.exists():
