@@ -13,49 +13,48 @@ class Descent {
         : worlds_(worlds), method_(method), worker_(worker) {}
 
     void simulate() {
-        worker_.begin(leaf_);
-        method_.sample(leaf_);
-        descend();
+        Leaf<G>& leaf = method_.free_leaf();
+        worker_.begin(leaf);
+        method_.sample(leaf);
+        descend(leaf);
         if (const std::optional<Outcome> outcome =
-                leaf_.proven() ? Outcome{} : method_.evaluate(leaf_))
-            worker_.back_up(leaf_, *outcome);
+                leaf.proven() ? Outcome{} : method_.evaluate(leaf))
+            worker_.back_up(leaf, *outcome);
     }
 
   private:
-    void descend() {
-        if (leaf_.at_root()) {
-            if (!method_.open_root(leaf_)) return;
-            worker_.leave_root(leaf_);
+    void descend(Leaf<G>& leaf) {
+        if (leaf.at_root()) {
+            if (!method_.open_root(leaf)) return;
+            worker_.leave_root(leaf);
         }
-        for (const Move move : worker_.root.line(leaf_.last().edge().move))
-            worlds_.play(leaf_, move);
-        while (reach_next_node() && !leaf_.proven() && !leaf_.too_deep()) {
-            mark_legal_moves();
-            worlds_.play(leaf_, worker_.take(leaf_));
+        for (const Move move : worker_.root.line(leaf.last().edge().move)) worlds_.play(leaf, move);
+        while (reach_next_node(leaf) && !leaf.proven() && !leaf.too_deep()) {
+            mark_legal_moves(leaf);
+            worlds_.play(leaf, worker_.take(leaf));
         }
     }
 
     // An edge that always leads straight to one node saves looking for it.
-    bool reach_next_node() {
-        Edge& edge = leaf_.last().edge();
-        leaf_.node = edge.certain_child();
+    bool reach_next_node(Leaf<G>& leaf) {
+        Edge& edge = leaf.last().edge();
+        leaf.node = edge.certain_child();
         const bool straight =
-            leaf_.node != nullptr && peek(edge.forced) == 0 && !leaf_.node->shortlisted;
-        return (straight && !leaf_.too_deep()) || method_.arrive(leaf_);
+            leaf.node != nullptr && peek(edge.forced) == 0 && !leaf.node->shortlisted;
+        return (straight && !leaf.too_deep()) || method_.arrive(leaf);
     }
 
-    void mark_legal_moves() {
-        if (!HiddenGame<G> || !leaf_.node->legality_varies) return;
-        std::size_t flag = leaf_.flags.size();
-        leaf_.flags.resize(flag + leaf_.node->size);
-        for (const Edge& edge : leaf_.node->all_edges())
-            leaf_.flags[flag++] = allows(worlds_.game, leaf_.state, edge.move);
+    void mark_legal_moves(Leaf<G>& leaf) {
+        if (!HiddenGame<G> || !leaf.node->legality_varies) return;
+        std::size_t flag = leaf.flags.size();
+        leaf.flags.resize(flag + leaf.node->size);
+        for (const Edge& edge : leaf.node->all_edges())
+            leaf.flags[flag++] = allows(worlds_.game, leaf.state, edge.move);
     }
 
     const Worlds<G>& worlds_;
     Method<G>& method_;
     Worker& worker_;
-    Leaf<G> leaf_;
 };
 
 }  // namespace nomads

@@ -104,29 +104,40 @@ inline Hexes sites_to_raise(const State& state, const Tribe& tribe) {
     return state.round <= 5 ? preferring(extendable(state, tribe), state.second_levels) : 0;
 }
 
-// One of the goods, or Nothing.
-inline Goods good_to_buy(const State& state, Seat seat, Goods goods, int players, Rng& rng) {
-    const Tribe& tribe = state.tribes[seat];
-    const int rounds_left = NumRounds - state.round;
-    const int worth_of_camel = rounds_left == 0 ? 4 : 2 + rounds_left;
-    const bool flooding = ends_in_flood(state.round);
-    const int margin = influence_margin(state, seat, players);
+// Chooses purchases. It holds what stays the same through a seat's spending.
+class Buyer {
+  public:
+    Buyer(const State& state, Seat seat, int players)
+        : rounds_left_(NumRounds - state.round),
+          worth_of_camel_(rounds_left_ == 0 ? 4 : 2 + rounds_left_),
+          rival_(influence(state.tribes[seat].chairs) - influence_margin(state, seat, players)),
+          flooding_(ends_in_flood(state.round)) {}
 
-    Best best(rng);
-    const auto weigh = [&](int good, int worth) {
-        best.weigh(good, worth - worth_of_camel * TermsOf[good].price, goods | Nothing);
-    };
-    weigh(lowest(Nothing), 0);
+    // One of the goods, or Nothing.
+    Goods choose(const Tribe& tribe, Goods goods, Rng& rng) const {
+        Best best(rng);
+        const auto weigh = [&](int good, int worth) {
+            best.weigh(good, worth - worth_of_camel_ * TermsOf[good].price, goods | Nothing);
+        };
+        weigh(lowest(Nothing), 0);
+        const int margin = influence(tribe.chairs) - rival_;
 #pragma GCC unroll 3
-    for (int i = 0; i < NumDignitaries; ++i)
-        weigh(FirstVisit + i, worth_of_visit(tribe, ChairsAt[i], margin, flooding));
+        for (int i = 0; i < NumDignitaries; ++i)
+            weigh(FirstVisit + i, worth_of_visit(tribe, ChairsAt[i], margin, flooding_));
 #pragma GCC unroll 3
-    for (int i = 0; i < MaxOfferPerRound; ++i)
-        weigh(FirstOffer + i, worth_of_offer(tribe, i + 1, flooding));
+        for (int i = 0; i < MaxOfferPerRound; ++i)
+            weigh(FirstOffer + i, worth_of_offer(tribe, i + 1, flooding_));
 
-    for (const int card : members(goods & AllCards))
-        weigh(card, rounds_left > 0 ? worth_of_card(tribe, Faces[card]) : 0);
-    return bit(best.option());
-}
+        for (const int card : members(goods & AllCards))
+            weigh(card, rounds_left_ > 0 ? worth_of_card(tribe, Faces[card]) : 0);
+        return bit(best.option());
+    }
+
+  private:
+    int rounds_left_;
+    int worth_of_camel_;
+    int rival_;  // the most influence of any other seat
+    bool flooding_;
+};
 
 }  // namespace nomads::assyria::guide

@@ -51,7 +51,8 @@ Move guided_purchase(const State& state, int players, Rng& rng) {
     if (const Hexes sites = guide::sites_to_raise(state, tribe); sites != 0)
         return ((sites & tribe.huts) != 0 ? Build : Extend)(rng.one_of(sites));
     const Goods goods = goods_for(state, tribe, state.chairs_taken(players));
-    return TermsOf[lowest(guide::good_to_buy(state, state.actor, goods, players, rng))].move;
+    return TermsOf[lowest(guide::Buyer(state, state.actor, players).choose(tribe, goods, rng))]
+        .move;
 }
 
 }  // namespace

@@ -92,6 +92,9 @@ void read_map(Map& map, const Field& file) {
         const std::string name = map.names[a] + "-" + map.names[b];
         if (contains(map.strait_names, name)) field.fail("two straits would be called ", name);
         map.shores[map.straits()] = bit(a) | bit(b);
+        for (int byte = 0; byte < 256; ++byte)
+            if (has(byte, map.straits() % 8))
+                map.all_shores[map.straits() / 8][byte] |= bit(a) | bit(b);
         map.straits_at[a] |= bit(map.straits());
         map.straits_at[b] |= bit(map.straits());
         map.strait_names.push_back(name);

@@ -28,7 +28,8 @@ struct Map {
     Regions all = 0;
     std::array<Regions, Colours> coloured{};
     std::vector<Regions> continents;
-    std::array<Regions, MaxStraits> shores{};  // both ends of each strait
+    std::array<Regions, MaxStraits> shores{};              // both ends of each strait
+    std::array<std::array<Regions, 256>, 2> all_shores{};  // by each byte of a set of straits
 
     ByRegion<Colour> colour{};
     ByRegion<Byte> continent{};

@@ -7,27 +7,17 @@
 
 namespace nomads::origin {
 
-// The villages that are connected to the one in `seed`.
-inline Regions group_of(const Map& map, Regions villages, Region seed) {
-    Regions group = bit(seed);
-    for (Regions done = 0; done != group;) {
-        const Region next = lowest(group & ~done);
-        done |= bit(next);
-        group |= map.adjacent(next) & villages;
-    }
-    return group;
-}
-
-// The best measure of any group of villages. Only regions in `bounds(seed)` can join a group.
+// The best measure of any connected group of villages, which must not fall as a group grows. Only
+// regions in `bounds(village)` can join it. One loop takes each village once, to spare branches.
 inline int best_group(const Map& map, Regions villages, auto bounds, auto measure) {
-    Regions linked = 0;
-    for (const Region region : members(villages)) linked |= map.adjacent(region);
-    int best = static_cast<int>(villages != 0) * measure(only_lowest(villages));
-    for (linked &= villages; linked != 0;) {
-        const Region seed = lowest(linked);
-        const Regions group = group_of(map, linked & bounds(seed), seed);
+    int best = 0;
+    for (Regions rest = villages, group = 0; rest != 0;) {
+        const Regions fringe = group & rest;
+        const Region next = lowest(fringe | only_if(fringe == 0, rest));
+        rest ^= bit(next);
+        group =
+            only_if(fringe != 0, group) | bit(next) | (map.adjacent(next) & rest & bounds(next));
         best = std::max(best, measure(group));
-        linked &= ~group;
     }
     return best;
 }

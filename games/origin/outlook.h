@@ -36,9 +36,8 @@ inline bool reward_pending(const Public& position) {
 
 // Both ends of every unclaimed strait.
 inline Regions open_shores(const Map& map, const Public& position) {
-    Regions shores = 0;
-    for (const int strait : members(position.unclaimed)) shores |= map.shores[strait];
-    return shores;
+    return map.all_shores[0][position.unclaimed % 256] |
+           map.all_shores[1][position.unclaimed / 256];
 }
 
 // Where a seat could evolve, and which pawns it could bring in.

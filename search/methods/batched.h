@@ -8,37 +8,42 @@ namespace nomads {
 
 template <Game G>
 class BatchedMethod final : public Method<G> {
-    using Method<G>::game_, Method<G>::worlds_, Method<G>::worker_, Method<G>::candidates_;
+    using Method<G>::game_, Method<G>::worlds_, Method<G>::worker_, Method<G>::candidates_,
+        Method<G>::leaves_;
 
   public:
     BatchedMethod(const Worlds<G>& worlds, Worker& worker, int most_leaves)
         : Method<G>(worlds, worker), most_leaves_(most_leaves) {}
 
+    Leaf<G>& free_leaf() override {
+        return waiting_ < leaves_.size() ? leaves_[waiting_] : leaves_.emplace_back();
+    }
+
     std::optional<Outcome> evaluate(Leaf<G>& leaf) override {
         if (leaf.mover == Over) return outcome_of(game_, leaf.state);
-        leaves_.push_back(leaf);
+        ++waiting_;
         return std::nullopt;
     }
 
-    bool waiting() const override { return !leaves_.empty(); }
+    bool waiting() const override { return waiting_ > 0; }
 
     // Nothing can go on from a root until it has its priors.
     bool can_take_more() const override {
-        return leaves_.empty() || (std::ssize(leaves_) < most_leaves_ && !leaves_.back().at_root());
+        return waiting_ == 0 || (waiting_ < most_leaves_ && !leaves().back().at_root());
     }
 
-    std::span<const Leaf<G>> leaves() const { return leaves_; }
+    std::span<const Leaf<G>> leaves() const { return std::span(leaves_).first(waiting_); }
 
     // `logits` is [leaves, num_moves]. `values` is [leaves, players], from each mover on.
     void resolve(const float* logits, const float* values) {
-        for (Leaf<G>& leaf : leaves_) {
+        for (Leaf<G>& leaf : std::span(leaves_).first(waiting_)) {
             const Outcome outcome = outcome_from(leaf, values);
             expand_with(leaf, logits, outcome.win[leaf.mover]);
             worker_.back_up(leaf, outcome);
             logits += game_.num_moves();
             values += game_.players();
         }
-        leaves_.clear();
+        waiting_ = 0;
     }
 
   private:
@@ -70,8 +75,8 @@ class BatchedMethod final : public Method<G> {
         this->expand(leaf);
     }
 
-    int most_leaves_;
-    std::vector<Leaf<G>> leaves_;
+    std::size_t most_leaves_;
+    std::size_t waiting_ = 0;
 };
 
 }  // namespace nomads

@@ -15,6 +15,9 @@ class Method {
         : game_(worlds.game), worlds_(worlds), worker_(worker) {}
     virtual ~Method() = default;
 
+    // For the next descent to write in.
+    virtual Leaf<G>& free_leaf() { return leaves_.front(); }
+
     virtual void sample(Leaf<G>& leaf) { worlds_.sample(leaf, worker_.rng); }
 
     // Gives the root a node, unless that must wait for its evaluation.
@@ -79,6 +82,7 @@ class Method {
     const Worlds<G>& worlds_;
     Worker& worker_;
     std::vector<Candidate> candidates_;
+    std::vector<Leaf<G>> leaves_{1};
 };
 
 }  // namespace nomads

@@ -17,6 +17,14 @@ inline float portable_log(float x) {
            z * (2 + zz * (2.0F / 3 + zz * (2.0F / 5 + zz * (2.0F / 7))));
 }
 
+inline float root_of_log(int n) { return std::sqrt(portable_log(static_cast<float>(n))); }
+
+inline const auto RootsOfLogs = [] {
+    std::array<float, 4096> roots{};
+    for (int n = 1; n < std::ssize(roots); ++n) roots[n] = root_of_log(n);
+    return roots;
+}();
+
 class Uct : public Rule {
   public:
     static constexpr RuleInfo Info = {.name = "uct"};
@@ -24,7 +32,8 @@ class Uct : public Rule {
 
     float exploration_scale(int visits) const override {
         const int samples = std::max(visits + static_cast<int>(has_prior_value()), 1);
-        return c_ * std::sqrt(portable_log(static_cast<float>(samples)));
+        return c_ *
+               (samples < std::ssize(RootsOfLogs) ? RootsOfLogs[samples] : root_of_log(samples));
     }
 
     float bonus(float /*prior*/, float per_sample) const override { return std::sqrt(per_sample); }

@@ -70,6 +70,12 @@ class FaultyHunch : public Hunch {
         return steps;
     }
 
+    int guided_playout(State& state, Rng& rng) const {
+        const int steps = stepwise_playout(Hunch(), state, rng);
+        if (fault_ == "guided playout") state.phase = WonBy0;
+        return steps;
+    }
+
     State state_from(const Table& table) const {
         return fault_ == "table" ? start() : Hunch::state_from(table);
     }
@@ -124,6 +130,7 @@ TEST(Conformance, EachFaultIsCaughtAndNamed) {
         {"odds", "does not have the stated distribution"},
         {"illegal", "sample_move gave an illegal move"},
         {"playout", "playout() differs from stepwise play"},
+        {"guided playout", "guided_playout() differs from stepwise play"},
         {"table", "does not come back from its table"},
         {"sample", "a sample disagrees with its view"},
         {"follow", "following a move gives another view"},

@@ -96,17 +96,23 @@ struct GuidedPolicy {
 
     static void go_on_spending(Play& play, int turn) {
         State& state = play.state;
-        Tribe& tribe = play.in_turn(turn);
+        Tribe tribe = play.in_turn(turn);  // a copy can live in registers
         // What is not worth raising now will not be so later in the turn, with fewer camels.
         for (Hexes sites; (sites = guide::sites_to_raise(state, tribe)) != 0; ++play.steps)
             add_level(state, tribe, play.rng.only_one_of(sites));
-        for (Purchases open; (open = purchases(state, tribe, play.players)).any();) {
-            const Goods good =
-                guide::good_to_buy(state, state.order[turn], open.goods, play.players, play.rng);
-            ++play.steps;
+        const guide::Buyer buyer(state, state.order[turn], play.players);
+        Chairs taken = state.chairs_taken(play.players);
+        Goods goods;
+        while ((goods = goods_for(state, tribe, taken)) != 0) {
+            const Goods good = buyer.choose(tribe, goods, play.rng);
             if (good == Nothing) break;
-            buy(state, tribe, state.chairs_taken(play.players), good);
+            buy(state, tribe, taken, good);
+            taken |= tribe.chairs;
+            ++play.steps;
         }
+        play.steps +=
+            int{Purchases{buildable(state, tribe), extendable(state, tribe), goods}.any()};
+        play.in_turn(turn) = tribe;
         state.spending = {};
     }
 };

@@ -1,7 +1,6 @@
 """The pieces of work that are timed. Each takes a size and a seed, and returns a rate a second."""
 
 import functools
-import importlib.util
 import json
 import os
 import random
@@ -9,21 +8,25 @@ import subprocess
 import sys
 import time
 from collections.abc import Callable, Mapping
-from typing import Any
+from typing import Any, TypeVar
 
 import numpy as np
+from numpy.typing import ArrayLike, NDArray
 
 from nomads import _core
 from nomads._agents.registry import agent
 from nomads._agents.result import SearchResult
 from nomads._agents.search import search
 from nomads._games.kit import kit_of
-from nomads._learn.vector_env import vector_env
-from nomads._model.game import Game, game, game_names
+from nomads._learn.vector_env import Batch, vector_env
+from nomads._model.game import Game, game
 from nomads._model.state import State
 
 PLAIN_BUILD = {"GLIBC_TUNABLES": "glibc.cpu.hwcaps=-AVX2"}
 STAGES = {"opening": 0.0, "middle": 0.5, "late": 0.85}
+BATCH = 1024  # games in an environment
+
+T = TypeVar("T")
 
 
 @functools.cache
@@ -50,7 +53,7 @@ def position(name: str, players: int, stage: str = "opening") -> State:
     return choices[int(STAGES[stage] * len(choices))].copy()
 
 
-def _rate(work: Callable[[], int]) -> float:
+def rate_of(work: Callable[[], int]) -> float:
     began = time.perf_counter()
     count = work()
     return count / (time.perf_counter() - began)
@@ -66,16 +69,16 @@ def searched(state: State, size: int, seed: int, **settings: Any) -> SearchResul
 
 
 def simulations(state: State, size: int, seed: int, **settings: Any) -> float:
-    return _rate(lambda: searched(state, size, seed, **settings).simulations)
+    return rate_of(lambda: searched(state, size, seed, **settings).simulations)
 
 
 def playouts(state: State, size: int, seed: int) -> float:
-    return _rate(lambda: state.game._native.run_playouts(state._native, size, False, seed).count)
+    return rate_of(lambda: state.game._native.run_playouts(state._native, size, False, seed).count)
 
 
 def steps(state: State, size: int, seed: int) -> float:
     """Sampling a move and playing it, one at a time."""
-    return _rate(lambda: state.game._native.run_playouts(state._native, size, True, seed).steps)
+    return rate_of(lambda: state.game._native.run_playouts(state._native, size, True, seed).steps)
 
 
 def stepped_games(game: Game, size: int, seed: int, *, copying: bool) -> float:
@@ -96,7 +99,7 @@ def stepped_games(game: Game, size: int, seed: int, *, copying: bool) -> float:
 def evaluations(state: State, network: _core.Network, games: int, seed: int) -> float:
     """Each makes a move, works out the features and runs the network."""
     native = state.game._native
-    return _rate(lambda: native.run_evaluations(state._native, network, games, seed).count)
+    return rate_of(lambda: native.run_evaluations(state._native, network, games, seed).count)
 
 
 def selfplay_games(
@@ -104,23 +107,40 @@ def selfplay_games(
 ) -> float:
     """With the learning from them."""
     trainer = _core.Trainer(state.game._native, network, threads, _core.Recipe())
-    return _rate(lambda: sum(trainer.train_round(1e-3, seed + i)[0] for i in range(rounds)))
+    return rate_of(lambda: sum(trainer.train_round(1e-3, seed + i)[0] for i in range(rounds)))
 
 
-def environment_steps(state: State, threads: int, rounds: int, seed: int) -> float:
-    """With unpacked features and masks. Choosing the moves is not timed."""
-    size = 1024
-    env = vector_env(state.game, size, seed=seed, threads=threads)
-    rng = np.random.default_rng(seed)
-    batch, seconds = env.reset(), 0.0
-    for _ in range(rounds):
-        rows, ids = np.divmod(np.flatnonzero(batch.mask), state.game.num_moves)
-        counts = np.bincount(rows)
-        chosen = ids[np.cumsum(counts) - 1 - rng.integers(counts)]
+def random_ids(mask: NDArray[np.bool_], rng: np.random.Generator) -> NDArray[np.int64]:
+    rows, ids = np.divmod(np.flatnonzero(mask), mask.shape[1])
+    counts = np.bincount(rows)
+    return np.asarray(ids[np.cumsum(counts) - 1 - rng.integers(counts)])
+
+
+def batch_steps(
+    answer: T, choose: Callable[[T], ArrayLike], step: Callable[[ArrayLike], T], rounds: int
+) -> float:
+    """Choosing the moves is not timed, and neither are the steps that spread the games out."""
+    seconds = []
+    for _ in range(4 * rounds):
+        ids = choose(answer)
         began = time.perf_counter()
-        batch = env.step(chosen)
-        seconds += time.perf_counter() - began
-    return size * rounds / seconds
+        answer = step(ids)
+        seconds.append(time.perf_counter() - began)
+    return BATCH * rounds / sum(seconds[-rounds:])
+
+
+def environment_steps(
+    game: Game, rounds: int, seed: int, *, threads: int = 1, lean: bool = False
+) -> float:
+    env = vector_env(game, BATCH, seed=seed, threads=threads, packed=lean, sparse=lean)
+    rng = np.random.default_rng(seed)
+
+    def choose(batch: Batch) -> ArrayLike:
+        if lean:
+            return batch.legal[np.arange(BATCH), rng.integers(batch.legal_count)]
+        return random_ids(batch.mask, rng)
+
+    return batch_steps(env.reset(), choose, env.step, rounds)
 
 
 def in_processes(
@@ -143,46 +163,6 @@ def in_processes(
         child.stdin.flush()
     answers = [json.loads(child.communicate()[0]) for child in children]
     return count * min(rate for rate, _ in answers), answers[0][1]
-
-
-def peer_game() -> str | None:
-    """A game of ours that OpenSpiel has too, if that is installed."""
-    peers = (kit_of(name)._peer for name in game_names())
-    return next(filter(None, peers), None) if importlib.util.find_spec("pyspiel") else None
-
-
-def peer_stepped_games(size: int, seed: int, *, copying: bool) -> float:
-    """The loop of `stepped_games`, in that game. A seed gives both the same games."""
-    game = importlib.import_module("pyspiel").load_game(peer_game())
-    rng, began = random.Random(seed), time.perf_counter()
-    for _ in range(size):
-        state = game.new_initial_state()
-        while not state.is_terminal():
-            if copying:
-                state = state.clone()
-            state.apply_action(rng.choice(state.legal_actions()))
-    return size / (time.perf_counter() - began)
-
-
-def peer_mcts(size: int, seed: int) -> float:
-    """OpenSpiel's C++ MCTS from the start of that game."""
-    pyspiel = importlib.import_module("pyspiel")
-    peer, rollouts = pyspiel.load_game(peer_game()), pyspiel.RandomRolloutEvaluator(1, seed)
-    bot = pyspiel.MCTSBot(peer, rollouts, 2.0, size, 10_000, False, seed, False)
-    return _rate(lambda: int(bot.mcts_search(peer.new_initial_state()).explore_count))
-
-
-def peer_ismcts(size: int, seed: int) -> float:
-    """OpenSpiel's C++ ISMCTS on the first choice in Hearts, a game of hidden hands."""
-    pyspiel = importlib.import_module("pyspiel")
-    state = pyspiel.load_game("hearts", {"pass_cards": False}).new_initial_state()
-    rng = np.random.default_rng(1)
-    while state.is_chance_node() or len(state.legal_actions()) == 1:
-        state.apply_action(rng.choice(state.legal_actions()))
-    bot = pyspiel.ISMCTSBot(seed, pyspiel.RandomRolloutEvaluator(1, seed), 2.0, size)
-    began = time.perf_counter()
-    bot.step(state)
-    return size / (time.perf_counter() - began)
 
 
 def _serve_one_search(name: str, players: int, size: int, seed: int) -> None:

@@ -4,20 +4,25 @@ from __future__ import annotations
 
 import platform
 import re
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from rich.table import Table
 
 from nomads import _core
+from nomads._base.checks import printable, real_number
+from nomads._base.document import json_file
+from nomads._base.files import read_text
 from nomads._base.version import NOMADS_VERSION
+from nomads._formats.stamps import check_version, reading
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
 FORMAT = "nomads-bench"
 VERSION = 1
+_SAME_WORK = ("suite", "work", "game", "players", "position", "threads")
 
 
 @dataclass(frozen=True, slots=True)
@@ -35,12 +40,47 @@ class Row:
     """What the ratio is to. Their runs take turns, so that both meet the same machine."""
     nodes: int | None = None
     bytes_per_node: float | None = None
+    earlier: float | None = None
+    """The rate of the same work in a saved run."""
+
+    def comparisons(self) -> list[str]:
+        to_peer = [f"{self.ratio:.2f}x {self.ratio_to}"] if self.ratio else []
+        return to_peer + ([f"{self.rate / self.earlier:.2f}x earlier"] if self.earlier else [])
 
 
 def _processor() -> str:
     listing = Path("/proc/cpuinfo")
     named = re.search(r"model name\s*: (.*)", listing.read_text()) if listing.exists() else None
     return named[1] if named else platform.machine()
+
+
+@dataclass(frozen=True)
+class SavedRun:
+    """What `--json` printed."""
+
+    heading: str
+    simulations: int
+    rates: dict[tuple[Any, ...], float]
+
+    @staticmethod
+    def read(path: Path) -> SavedRun:
+        saved = json_file(read_text(path), printable(path)).entries
+        with reading(path):
+            if saved.get("format") != FORMAT:
+                raise ValueError("it is not what nomads bench --json prints")
+            check_version(saved, VERSION)
+            rates = {
+                tuple(row[key] for key in _SAME_WORK): real_number("rate", row["rate"], 1e-9, 1e18)
+                for row in saved["rows"]
+            }
+            return SavedRun(_heading(saved), saved["simulations"], rates)
+
+
+def _heading(run: dict[str, Any]) -> str:
+    return printable(
+        f"{run['processor']}, {run['instruction_set']}; {run['simulations']:,} simulations, "
+        f"median of {run['runs']}; signature {run['signature']}"
+    )
 
 
 @dataclass
@@ -62,10 +102,13 @@ class BenchReport:
         }
 
     def heading(self) -> str:
-        return (
-            f"{_processor()}, {_core.instruction_set()}; {self.simulations:,} simulations, "
-            f"median of {self.runs}; signature {self.signature}"
-        )
+        return _heading(self.to_dict())
+
+    def set_beside(self, saved: SavedRun) -> None:
+        self.rows = [
+            replace(row, earlier=saved.rates.get(tuple(getattr(row, key) for key in _SAME_WORK)))
+            for row in self.rows
+        ]
 
     def tables(self) -> list[Table]:
         tables: dict[str, Table] = {}
@@ -76,7 +119,7 @@ class BenchReport:
                 table.add_column("work")
                 table.add_column("a second", justify="right")
                 table.add_column("")
-            notes = [f"{row.ratio:.2f}x {row.ratio_to}"] if row.ratio else []
+            notes = row.comparisons()
             notes += [f"{row.bytes_per_node:,.0f} B/node"] if row.bytes_per_node else []
             work = row.work + (f", {row.position}" if row.position != "opening" else "")
             work += f", {row.threads} threads" if row.threads > 1 else ""
@@ -94,7 +137,7 @@ class BenchReport:
             places = [place for place, row in enumerate(self.rows) if row.suite == suite]
             rows = [self.rows[place] for place in places]
             bars = axes.barh(places, [row.rate for row in rows], label=suite)
-            notes = [f"{row.ratio:.2f}x {row.ratio_to}" if row.ratio else "" for row in rows]
+            notes = [", ".join(row.comparisons()) for row in rows]
             axes.bar_label(bars, notes, padding=3, fontsize=8)
         labels = [f"{r.game} {r.players}p: {r.work}, {r.position}, {r.threads}t" for r in self.rows]
         axes.set_yticks(range(len(labels)), labels, fontsize=8)

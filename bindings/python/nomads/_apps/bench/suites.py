@@ -2,12 +2,12 @@
 
 import statistics
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any
 
 from nomads import _core
-from nomads._apps.bench import jobs
+from nomads._apps.bench import jobs, peers
 from nomads._apps.bench.jobs import STAGES, position
 from nomads._apps.bench.report import BenchReport, Row
 from nomads._formats.weights import shipped_weights, why_none_ship
@@ -35,6 +35,12 @@ class _Case:
             more |= {"ratio_to": against[0], "ratio": rate / against[1]}
         return Row(self.suite, work, self.state.game.name, self.state.game.players, rate, **more)
 
+    def beside_openspiel(self, work: str, own: Job, peer: Job | None) -> Row:
+        if peer is None or not peers.has_openspiel():
+            return self.row(work, self.time(own)[0])
+        ours, theirs = self.time(own, peer)
+        return self.row(work, ours, ("OpenSpiel", theirs))
+
     def searching(self, **settings: Any) -> Job:
         return partial(jobs.simulations, self.state, self.size, **settings)
 
@@ -42,14 +48,18 @@ class _Case:
         return max(1, self.size // divisor)
 
 
+def _agents(case: _Case) -> Iterator[Row]:
+    for agent in ("mcts",) if why_none_ship(case.state.game) else ("net", "mcts"):
+        job = partial(jobs.simulations, case.state, case.share(10), agent=agent)
+        yield case.beside_openspiel(
+            f"{agent} simulations", job, partial(peers.mcts, case.share(10))
+        )
+
+
 def _search(case: _Case) -> Iterator[Row]:
     stats = jobs.searched(case.state, case.size, 1).stats
-    memory: dict[str, Any] = {"nodes": stats.nodes, "bytes_per_node": stats.bytes / stats.nodes}
-    if not jobs.peer_game():
-        yield case.row("simulations", case.time(case.searching())[0], **memory)
-        return
-    ours, peer = case.time(case.searching(), partial(jobs.peer_mcts, case.size))
-    yield case.row("simulations", ours, ("OpenSpiel", peer), **memory)
+    row = case.beside_openspiel("simulations", case.searching(), partial(peers.mcts, case.size))
+    yield replace(row, nodes=stats.nodes, bytes_per_node=stats.bytes / stats.nodes)
 
 
 def _threads(case: _Case) -> Iterator[Row]:
@@ -62,6 +72,10 @@ def _threads(case: _Case) -> Iterator[Row]:
     )
     for work, rate in {"a tree each": root, "shared tree": tree, "processes": apart}.items():
         yield case.row(work, rate, ("one thread", one), threads=threads)
+    if not why_none_ship(case.state.game):
+        net = partial(jobs.simulations, case.state, case.share(2), agent="net")
+        one, tree = case.time(net, partial(net, threads=threads, parallel="tree"))
+        yield case.row("net, shared tree", tree, ("one thread", one), threads=threads)
 
 
 def _positions(case: _Case) -> Iterator[Row]:
@@ -83,15 +97,12 @@ def _rules(case: _Case) -> Iterator[Row]:
 
 def _stepping(case: _Case) -> Iterator[Row]:
     game = case.state.game
-    has_peer = game.name == jobs.peer_game()
-    size = case.share(10 if has_peer else 200)
+    shared = game.name == peers.shared_game()
+    size = case.share(10 if shared else 200)
     for work, copying in {"games from Python": False, "games from Python, copying": True}.items():
         own = partial(jobs.stepped_games, game, size, copying=copying)
-        if has_peer:
-            ours, peer = case.time(own, partial(jobs.peer_stepped_games, size, copying=copying))
-            yield case.row(work, ours, ("OpenSpiel", peer))
-        else:
-            yield case.row(work, case.time(own)[0])
+        peer = partial(peers.stepped_games, size, copying=copying)
+        yield case.beside_openspiel(work, own, peer if shared else None)
 
 
 def _network(case: _Case) -> Iterator[Row]:
@@ -110,9 +121,17 @@ def _network(case: _Case) -> Iterator[Row]:
 
 
 def _environment(case: _Case) -> Iterator[Row]:
-    for threads in sorted({1, case.threads}):
-        job = partial(jobs.environment_steps, case.state, threads, case.share(1000))
-        yield case.row("environment steps", case.time(job)[0], threads=threads)
+    work, rounds = "environment steps", case.share(1000)
+    own = partial(jobs.environment_steps, case.state.game, rounds)
+    peer = partial(peers.environment_steps, case.share(5))
+    yield case.beside_openspiel(work, own, peer)
+    yield case.beside_openspiel(f"{work}, packed and sparse", partial(own, lean=True), peer)
+    if case.state.game.name == peers.shared_game() and peers.has_envpool():
+        ours, envpool = case.time(own, partial(peers.envpool_steps, case.share(5000)))
+        yield case.row(f"{work}, beside EnvPool", ours, ("EnvPool", envpool))
+    if case.threads > 1:
+        one, several = case.time(own, partial(own, threads=case.threads))
+        yield case.row(work, several, ("one thread", one), threads=case.threads)
 
 
 def _builds(case: _Case) -> Iterator[Row]:
@@ -137,6 +156,7 @@ def _scale(case: _Case) -> Iterator[Row]:
 
 # Each suite, and whether it is run for every player count or only the smallest.
 SUITES: dict[str, tuple[Callable[[_Case], Iterator[Row]], bool]] = {
+    "agents": (_agents, True),
     "search": (_search, True),
     "threads": (_threads, False),
     "positions": (_positions, False),
@@ -150,11 +170,11 @@ SUITES: dict[str, tuple[Callable[[_Case], Iterator[Row]], bool]] = {
 
 
 def _peer_rows(size: int, runs: int) -> Iterator[Row]:
-    peers = [
-        ("MCTS", str(jobs.peer_game()), 2, jobs.peer_mcts, size),
-        ("ISMCTS", "hearts", 4, jobs.peer_ismcts, max(size // 50, 20)),
+    searches = [
+        ("MCTS", peers.shared_game(), 2, peers.mcts, size),
+        ("ISMCTS", "hearts", 4, peers.ismcts, max(size // 50, 20)),
     ]
-    for work, game, players, job, count in peers:
+    for work, game, players, job, count in searches:
         rate = statistics.median(job(count, seed) for seed in range(1, runs + 1))
         yield Row("OpenSpiel", f"{work} simulations", game, players, rate)
 
@@ -182,7 +202,7 @@ def run_suites(
             if every_count or players == min(count for other, count in games if other == name):
                 on_case(f"{suite}: {name}, {players} players")
                 report.rows += rows_of(_Case(suite, position(name, players), size, runs, threads))
-    if "search" in suites and jobs.peer_game():
+    if "search" in suites and peers.has_openspiel():
         on_case("OpenSpiel")
         report.rows += _peer_rows(size, runs)
     return report
