@@ -72,7 +72,7 @@ bool Graph::refill(Cursor& cursor, std::size_t bytes) {
     Pages& block = blocks_[blocks_used_++];
     if (block.size() != size) block = Pages(size);
     block_bytes_ += size;
-    cursor = {block.data(), block.data() + size};
+    cursor = {block.data(), block.data() + size, cursor.nodes};
     return true;
 }
 

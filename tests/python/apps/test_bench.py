@@ -54,3 +54,37 @@ def test_bad_flags_are_refused_before_any_timing(flag, message, run_nomads):
     done = run_nomads("bench", flag)
     assert (done.returncode, done.stdout) == (2, "")
     assert message in done.stderr
+
+
+def test_the_default_agents_come_first(quick_run):
+    rows = quick_run[0]["rows"]
+    assert [row["work"] for row in rows[:2]] == ["net simulations", "mcts simulations"]
+
+
+def test_a_run_is_set_beside_one_of_version_1(run_nomads):
+    flags = ["connect_four", "--quick", "--suite=rules", "--suite=agents", "--against", SAMPLE]
+    rows = json.loads(run_nomads("bench", *flags, "--json").stdout)["rows"]
+    saved = [row["rate"] for row in json.loads(SAMPLE.read_text())["rows"]]
+    assert [row["earlier"] for row in rows] == [*saved, None]
+    table = run_nomads("bench", *flags).stdout
+    assert "signature 1209" in table
+    assert table.count("x earlier") == 2
+
+
+@pytest.mark.parametrize(
+    ("change", "message"),
+    [
+        ({"format": "nomads-match"}, "not what nomads bench --json prints"),
+        ({"version": 2}, "version 2"),
+        ({"simulations": 100_000}, "--quick"),
+        ({"rows": [{"suite": "rules"}]}, "damaged"),
+        ({"rows": 3}, "damaged"),
+    ],
+)
+def test_an_earlier_run_that_does_not_fit_is_refused(change, message, run_nomads, tmp_path):
+    path = tmp_path / "earlier.json"
+    path.write_text(json.dumps(json.loads(SAMPLE.read_text()) | change))
+    done = run_nomads("bench", "--quick", "--against", path)
+    assert (done.returncode, done.stdout) == (2, "")
+    assert message in done.stderr
+    assert "earlier.json" in done.stderr
