@@ -86,7 +86,6 @@ class Search {
         worlds_->start(view, oracle ? truth : nullptr, rng);
         offer_moves();
 
-        for (Thread& thread : threads_) thread.worker.flush();  // if the last was interrupted
         for (Graph& graph : graphs_) prepare(graph, reuse);
         for (int i = 0; Thread & thread : threads_) {
             thread.endgame.start(i < std::ssize(graphs_));
@@ -257,9 +256,9 @@ class Search {
         };
         if (shared_ && graphs_[0].crowded()) graphs_[0].make_room();
         run_tasks(settings_.threads, settings_.threads, monitor, [&](std::int64_t index, int) {
+            const Worker::Shift shift = {threads_[index].worker};
             work(
                 threads_[index], [&] { return is_past(pause); }, [&] { return is_past(deadline); });
-            threads_[index].worker.flush();
         });
         seconds_ += seconds_since(began);
     }

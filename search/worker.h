@@ -15,6 +15,12 @@ struct GameTraits {
 
 class alignas(64) Worker {
   public:
+    // A spell of work. However it ends, the visits that were deferred are counted.
+    struct Shift {
+        Worker& worker;
+        ~Shift() { worker.backup_->flush(); }
+    };
+
     Worker(const Settings& given, const GameTraits& game, const Root& choice, Graph& memory,
            bool shared);
     Worker(const Worker&) = delete;  // its rule points back at it
@@ -76,7 +82,6 @@ class alignas(64) Worker {
                 bool shortlisted);
 
     void back_up(const Path& path, const Outcome& outcome);
-    void flush() { backup_->flush(); }
     std::int64_t nodes_made() const { return cursor_.nodes; }
 
     // Proofs.

@@ -43,7 +43,7 @@ class Worlds {
     // Lists the moves that the leaf's mover has here, or would have in other worlds.
     void list_moves(Leaf<G>& leaf) const {
         leaf.moves.clear();
-        leaf.legality_varies = HiddenGame<G> && witness_ != Nobody && leaf.mover != witness_;
+        leaf.legality_varies = hand_is_unseen(leaf.mover);
         if (!leaf.legality_varies)
             game.legal_moves(leaf.state, leaf.moves);
         else if constexpr (HiddenGame<G>)
@@ -51,18 +51,18 @@ class Worlds {
     }
 
     bool is_legal(const Leaf<G>& leaf, Move move) const {
-        return !leaf.legality_varies || allows(game, leaf.state, move);
+        return !hand_is_unseen(leaf.mover) || allows(game, leaf.state, move);
     }
 
     Key key_of(const Leaf<G>& leaf) const { return position_key(leaf) ^ leaf.path_hash; }
 
     // Plays forced moves, up to a chance step, the end, or a real choice. There it sets the key,
-    // and lists the moves unless the graph has them. That is worth a look only with hidden cards,
-    // where no edge leads straight to its node.
+    // and lists the moves unless the descent can enter a node. That is worth a look only with
+    // hidden cards, where no edge leads straight to its node.
     void skip_forced(Leaf<G>& leaf, Graph& graph) const {
         leaf.certain = !HiddenGame<G>;
         for (leaf.forced = 0; (leaf.mover = game.actor(leaf.state)) >= 0; ++leaf.forced) {
-            if (HiddenGame<G> && graph.find(leaf.key = key_of(leaf)) != nullptr) return;
+            if (HiddenGame<G> && graph.find(leaf.key = key_of(leaf)) && !leaf.too_deep()) return;
             list_moves(leaf);
             if (leaf.moves.size() > 1) {
                 if (!HiddenGame<G>) leaf.key = key_of(leaf);
@@ -95,6 +95,10 @@ class Worlds {
     Seat witness_ = Nobody;  // the one seat, if any, through whose eyes all nodes are seen
 
   private:
+    bool hand_is_unseen(Seat mover) const {
+        return HiddenGame<G> && witness_ != Nobody && mover != witness_;
+    }
+
     ViewOf<G> view_{};
     bool merge_;
 };
