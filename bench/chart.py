@@ -30,6 +30,9 @@ def main() -> None:
     asked = parser.parse_args()
     run = json.loads(asked.run.read_bytes() if asked.run else measured(asked.quick))
 
+    if not isinstance(run, dict) or run.get("format") != "nomads-bench":
+        parser.error(f"{asked.run} is not what nomads bench --json prints")
+
     panels: dict[str, dict[str, float]] = {}
     for row in run["rows"]:
         title = PANELS.get((row["suite"], row["work"]))

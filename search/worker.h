@@ -56,8 +56,9 @@ class alignas(64) Worker {
     }
 
     void take(Path& path, Step step) {
-        step.deferred =
-            shared_ && step.node->mover != Chance && Backup::visits_to_defer(step.edge()) > 1;
+        // Absences are counted at once, so the visits that they are set against must be too.
+        step.deferred = shared_ && step.node->mover != Chance && !step.node->legality_varies &&
+                        Backup::visits_to_defer(step.edge()) > 1;
         if (!step.deferred) rule_->count_visits(*step.node, step.index, 1);
         if (!step.deferred && overlapping_) backup_->credit(step, 0);
         path.steps.push_back(step);

@@ -2,6 +2,8 @@
 
 #include <span>
 
+#include "core/hash.h"
+
 namespace nomads {
 namespace {
 
@@ -50,7 +52,7 @@ Graph::Slot* Graph::claim(Slot* empty, Key key) {
     // Threads count only a sample of the keys, which is right to a few per cent, and spares the
     // counter's cache line.
     const std::size_t one_in = std::bit_floor(peek(entries_) / 1024 + 1);
-    if (key % one_in == 0) add_to(entries_, one_in, shared_);
+    if (scramble(key) % one_in == 0) add_to(entries_, one_in, shared_);
     for (Key found = 0;; empty = probe(key), found = 0)
         if (std::atomic_ref(empty->key_).compare_exchange_strong(found, stored(key)) ||
             found == stored(key))

@@ -58,7 +58,10 @@ class Graph {
     // Keeps the memory for the next search. Cursors must be reset.
     void clear();
 
-    Node* find(Key key) { return probe(key)->node(); }
+    Node* find(Key key) {
+        Slot* slot = probe(key);  // if it was empty, another thread may have filled it since
+        return peek(slot->key_) == stored(key) ? slot->node() : nullptr;
+    }
 
     // The position's slot, which is added if need be. Null if it is new and the graph is full.
     Slot* enter(Key key) {

@@ -2,7 +2,6 @@
 #pragma once
 
 #include <cstring>
-#include <utility>
 
 #include "core/view.h"
 
@@ -44,25 +43,10 @@ inline void unpack(std::span<const Word> words, std::uint8_t* bytes) {
 #endif
 }
 
-// A wide mask costs more to wipe than a step to play. So only the moves that it was last given are
-// cleared, unless a few places show that its owner has filled it with something else.
-inline void clear_mask(std::span<bool> mask, std::span<const Move> last) {
-    constexpr std::size_t Wide = 1024;
-    if (mask.size() >= Wide && !last.empty()) {
-        std::size_t unused = 0;
-        for (const Move move : last) unused += std::size_t{move.id == unused};
-        bool intact = unused == mask.size() || !mask[unused];
-        for (const Move move : last) intact &= std::exchange(mask[move.id], false);
-        if (intact) return;
-    }
-    std::ranges::fill(mask, false);
-}
-
-// Writes what the seat to move knows, and may do. `last` holds the moves that the row was last
-// given, if they are known. Returns the new ones.
+// Writes what the seat to move knows, and may do. Returns its moves.
 template <Game G>
 MoveList<G> encode_row(const G& game, const typename G::State& state, const Rows& rows,
-                       std::size_t row, std::span<const Move> last = {}) {
+                       std::size_t row) {
     const Seat mover = game.actor(state);
     std::array<Word, MaxFeatureWords> buffer;
     const auto words = std::span(buffer).first(game.feature_words());
@@ -75,7 +59,7 @@ MoveList<G> encode_row(const G& game, const typename G::State& state, const Rows
     game.legal_moves(state, moves);
     if (rows.mask != nullptr) {
         bool* mask = rows.mask + row * game.num_moves();
-        clear_mask({mask, mask + game.num_moves()}, last);
+        std::fill_n(mask, game.num_moves(), false);  // all of it, since its owner may write in it
         for (const Move move : moves) mask[move.id] = true;
     }
     if (rows.legal != nullptr) {

@@ -69,7 +69,7 @@ class VectorEnv {
     void restore(std::vector<Episode> saved, std::int64_t saved_tick) {
         episodes = std::move(saved);
         tick = saved_tick;
-        shown_mask_.reset();
+        shown_now_ = false;
     }
 
     // All that is needed to go on: randomness follows from the seed, the place and the tick.
@@ -81,7 +81,7 @@ class VectorEnv {
         if (id < 0 || id >= game_.num_moves())
             fail("ids[", index, "]: there is no move ", id, "; ids are below ", game_.num_moves());
         const Move move(static_cast<int>(id));
-        if (shown_mask_ && std::ranges::count(shown_[index], move) > 0) return;
+        if (shown_now_ && std::ranges::count(shown_[index], move) > 0) return;
         MoveList<G> moves;
         game_.legal_moves(episodes[index].state, moves);
         if (!moves.contains(move))
@@ -91,7 +91,7 @@ class VectorEnv {
 
     void advance(const Rows& rows, Monitor& monitor, auto change) {
         const int stride = opponents_.empty() ? 256 : 1;
-        const bool same_mask = std::exchange(shown_mask_, std::nullopt) == rows.mask;
+        shown_now_ = false;
         next_.resize(episodes.size());
         shown_.resize(episodes.size());
         run_tasks((settings_.size + stride - 1) / stride, settings_.threads, monitor,
@@ -100,13 +100,12 @@ class VectorEnv {
                       for (int i = start; i < std::min(settings_.size, start + stride); ++i) {
                           Rng rng(mix(settings_.seed, tick, i));
                           change(i, next_[i] = episodes[i], rng, worker);
-                          if (!same_mask) shown_[i].clear();
-                          const auto moves = encode_row(game_, next_[i].state, rows, i, shown_[i]);
+                          const auto moves = encode_row(game_, next_[i].state, rows, i);
                           shown_[i].assign(moves.begin(), moves.end());
                       }
                   });
         episodes.swap(next_);
-        shown_mask_ = rows.mask;
+        shown_now_ = true;
         ++tick;
     }
 
@@ -133,7 +132,7 @@ class VectorEnv {
     EnvSettings settings_;
     std::vector<Episode> next_;
     std::vector<std::vector<Move>> shown_;  // the legal moves that each row was last given
-    std::optional<bool*> shown_mask_;       // where they went, if they are those of `episodes`
+    bool shown_now_ = false;                // they are those of `episodes`
     std::vector<std::unique_ptr<Agent<G>>> opponents_;  // one for each thread
 };
 

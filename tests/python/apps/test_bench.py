@@ -79,6 +79,7 @@ def test_a_run_is_set_beside_one_of_version_1(run_nomads):
         ({"simulations": 100_000}, "--quick"),
         ({"rows": [{"suite": "rules"}]}, "damaged"),
         ({"rows": 3}, "damaged"),
+        ({"simulations": "2000"}, "damaged"),
     ],
 )
 def test_an_earlier_run_that_does_not_fit_is_refused(change, message, run_nomads, tmp_path):

@@ -175,11 +175,10 @@ def test_what_is_not_there_yet_says_how_to_get_it():
         _ = begun(sparse=True).batch.mask
 
 
-@pytest.mark.parametrize("change", [np.logical_not, np.ones_like, np.zeros_like])
 @pytest.mark.parametrize("game", ["assyria", "origin"])
-def test_a_mask_that_was_overwritten_is_whole_again_after_a_step(game, change):
+def test_a_mask_that_was_written_in_is_whole_again_after_a_step(game):
     env, twin, rng = begun(game), begun(game), np.random.default_rng(1)
     for _ in range(20):
         ids = random_ids(twin.batch, rng)
-        env.batch.mask[:] = change(env.batch.mask)
+        env.batch.mask[:, rng.integers(env.game.num_moves)] = True
         assert snapshot(env.step(ids)) == snapshot(twin.step(ids))

@@ -22,7 +22,6 @@ if TYPE_CHECKING:
 
 FORMAT = "nomads-bench"
 VERSION = 1
-_SAME_WORK = ("suite", "work", "game", "players", "position", "threads")
 
 
 @dataclass(frozen=True, slots=True)
@@ -69,11 +68,21 @@ class SavedRun:
             if saved.get("format") != FORMAT:
                 raise ValueError("it is not what nomads bench --json prints")
             check_version(saved, VERSION)
-            rates = {
-                tuple(row[key] for key in _SAME_WORK): real_number("rate", row["rate"], 1e-9, 1e18)
-                for row in saved["rows"]
-            }
-            return SavedRun(_heading(saved), saved["simulations"], rates)
+            try:
+                rates = {_work_of(row): _rate_of(row) for row in saved["rows"]}
+                return SavedRun(_heading(saved), saved["simulations"], rates)
+            except (KeyError, TypeError, ValueError):
+                raise ValueError(
+                    "a figure is missing or damaged. Save a run again with nomads bench --json"
+                ) from None
+
+
+def _work_of(row: dict[str, Any]) -> tuple[Any, ...]:
+    return tuple(row[key] for key in ("suite", "work", "game", "players", "position", "threads"))
+
+
+def _rate_of(row: dict[str, Any]) -> float:
+    return real_number("rate", row["rate"], 1e-9, 1e18)
 
 
 def _heading(run: dict[str, Any]) -> str:
@@ -106,8 +115,7 @@ class BenchReport:
 
     def set_beside(self, saved: SavedRun) -> None:
         self.rows = [
-            replace(row, earlier=saved.rates.get(tuple(getattr(row, key) for key in _SAME_WORK)))
-            for row in self.rows
+            replace(row, earlier=saved.rates.get(_work_of(asdict(row)))) for row in self.rows
         ]
 
     def tables(self) -> list[Table]:
