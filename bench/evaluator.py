@@ -31,7 +31,7 @@ def positions(game: nomads.Game, count: int) -> list[nomads.View]:
     for number, record in enumerate(nomads.match(game, ["greedy"], count, seed=1).records):
         state, choices = game.new_state(), []
         for move in record.moves:
-            if len(state.legal_moves()) > 1:
+            if state.player is not None and len(state.legal_moves()) > 1:
                 choices.append(state.view(state.player))
             state.play(move)
         found.append(choices[len(choices) * number // count])

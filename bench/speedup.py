@@ -30,7 +30,7 @@ def positions(name: str) -> list[dict[str, Any]]:
         record = nomads.match(name, ["net:simulations=0"], 1, seed=number, threads=1).records[0]
         state, choices = record.game.new_state(), []
         for move in record.moves:
-            if len(state.legal_moves()) > 2:
+            if state.player is not None and len(state.legal_moves()) > 2:
                 choices.append(state.view(state.player).table())
             state.play(move)
         tables.append(choices[int(0.85 * len(choices) * (number + 1) / POSITIONS)])

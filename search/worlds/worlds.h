@@ -62,7 +62,10 @@ class Worlds {
     void skip_forced(Leaf<G>& leaf, Graph& graph) const {
         leaf.certain = !HiddenGame<G>;
         for (leaf.forced = 0; (leaf.mover = game.actor(leaf.state)) >= 0; ++leaf.forced) {
-            if (HiddenGame<G> && graph.find(leaf.key = key_of(leaf)) && !leaf.too_deep()) return;
+            if constexpr (HiddenGame<G>) {
+                leaf.key = key_of(leaf);
+                if (graph.find(leaf.key) && !leaf.too_deep()) return;
+            }
             list_moves(leaf);
             if (leaf.moves.size() > 1) {
                 if (!HiddenGame<G>) leaf.key = key_of(leaf);

@@ -36,6 +36,7 @@ int grow_scored(TreeGame& game, int depth, int draws_in_ten, Rng& rng) {
         by_lead[solve_for(&Outcome::lead, game, {child}).lead[seat]] = child;
     }
     std::vector<int> children;
+    children.reserve(by_lead.size());
     for (const auto& [lead, child] : by_lead) children.push_back(child);
     rng.shuffle(std::span(children));
     if (rng.below(10) < draws_in_ten) return game.draw(children, std::vector(children.size(), 1));
