@@ -152,8 +152,17 @@ def test_a_loaded_game_gets_live_advice_that_can_be_played(page):
     confirm(page)
     page.check("#advising")
     expect(page.locator("#advice button").first).to_have_text("1")
-    expect(page.locator("#advice tbody tr").last).to_contain_text("proven")  # it fails to block
     expect(page.locator("#advice tbody tr").first).not_to_contain_text("proven")
     move(page, "#advice button")
     expect(page.locator("#log li").first).to_have_text("Seat 1: 1")
     expect(page.locator("#board .advice")).to_contain_text("Best turn")
+
+
+def test_advice_marks_a_proven_move(page):
+    load(page, "four.txt", b"game: connect_four\n1\n7\n1\n7\n1\n7")
+    page.check("#following")
+    confirm(page)
+    page.check("#advising")
+    expect(page.locator("#advice button").first).to_have_text("1")
+    expect(page.locator("#advice tbody tr").first).to_contain_text("proven")
+    expect(page.locator("#advice tbody tr").last).to_contain_text("not searched")
