@@ -28,16 +28,17 @@ class Descent {
             if (!method_.open_root(leaf)) return;
             worker_.leave_root(leaf);
         }
-        for (const Move move : worker_.root.line(leaf.last().edge().move)) worlds_.play(leaf, move);
-        while (reach_next_node(leaf) && !leaf.proven() && !leaf.too_deep()) {
+        Edge* edge = &leaf.last().edge();
+        for (const Move move : worker_.root.line(edge->move)) worlds_.play(leaf, move);
+        while (reach_next_node(leaf, *edge) && !leaf.proven() && !leaf.too_deep()) {
             mark_legal_moves(leaf);
-            worlds_.play(leaf, worker_.take(leaf));
+            edge = &worker_.take(leaf);
+            worlds_.play(leaf, edge->move);
         }
     }
 
     // An edge that always leads straight to one node saves looking for it.
-    bool reach_next_node(Leaf<G>& leaf) {
-        Edge& edge = leaf.last().edge();
+    bool reach_next_node(Leaf<G>& leaf, Edge& edge) {
         leaf.node = edge.certain_child();
         const bool straight =
             leaf.node != nullptr && peek(edge.forced) == 0 && !leaf.node->shortlisted;

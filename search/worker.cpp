@@ -84,7 +84,7 @@ void Worker::leave_root(Path& path) {
     const int index = root.compares() ? least_visited_contender(node)
                       : node.proven() ? static_cast<int>(best_proven_edge(node) - node.edges())
                                       : rule_->select_at_root(node);
-    take(path, {&node, index, 0});
+    take(path, index);
 }
 
 int Worker::least_visited_contender(Node& node) const {

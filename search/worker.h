@@ -46,23 +46,20 @@ class alignas(64) Worker {
     void begin(Path& path);
     void leave_root(Path& path);
 
-    // Chooses an edge of the path's node, and counts the visit.
-    Move take(Path& path) {
-        Node& node = *path.node;
-        const int flags = static_cast<int>(path.flags.size()) - node.size;
-        const Step step = {&node, rule_->select(node, path.legality({&node, 0, flags})), flags};
-        take(path, step);
-        return step.edge().move;
-    }
+    // Takes the edge of the path's node that the rule chooses, or this one, and counts the visit.
+    Edge& take(Path& path) { return take(path, rule_->select(*path.node, path.legality())); }
 
-    void take(Path& path, Step step) {
+    Edge& take(Path& path, int index) {
+        Node& node = *path.node;
+        Edge& edge = node.edges()[index];
         // Absences are counted at once, so the visits that they are set against must be too.
-        step.deferred = shared_ && step.node->mover != Chance && !step.node->legality_varies &&
-                        Backup::visits_to_defer(step.edge()) > 1;
-        if (!step.deferred) rule_->count_visits(*step.node, step.index, 1);
-        if (!step.deferred && overlapping_) backup_->credit(step, 0);
-        path.steps.push_back(step);
-        path.last_mover = step.node->mover;
+        const bool deferred = shared_ && node.mover != Chance && !node.legality_varies &&
+                              Backup::visits_to_defer(edge) > 1;
+        path.steps.push_back({&node, index, path.last_flags(), deferred});
+        path.last_mover = node.mover;
+        if (!deferred) rule_->count_visits(node, index, 1);
+        if (!deferred && overlapping_) backup_->credit(path.last(), 0);
+        return edge;
     }
 
     // Tells the visits to an edge apart.

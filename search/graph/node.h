@@ -127,7 +127,8 @@ struct alignas(32) Node {
         Ints best = larger(tagged(0), tagged(1));
         for (int i = 2; 4 * i < size; i += 2) best = larger(best, larger(tagged(i), tagged(i + 1)));
         best = larger(best, __builtin_shufflevector(best, best, 2, 3, 0, 1));
-        return std::max(best[0], best[1]) & index_mask;
+        best = larger(best, __builtin_shufflevector(best, best, 1, 0, 3, 2));
+        return best[0] & index_mask;
     }
 };
 

@@ -50,6 +50,8 @@ struct Path {
     bool too_deep() const { return steps.size() >= MaxDepth; }
     bool proven() const { return node != nullptr && node->proven(); }
     const Step& last() const { return steps[steps.size() - 1]; }
+    int last_flags() const { return static_cast<int>(flags.size()) - node->size; }
+    Legality legality() const { return node->legality_varies ? &flags[last_flags()] : nullptr; }
     Legality legality(const Step& step) const {
         return step.node->legality_varies ? &flags[step.flags] : nullptr;
     }

@@ -119,7 +119,7 @@ class NetworkMethod final : public Method<G> {
             std::array draw = {Candidate{Move(0), 1, 0}};
             worker_.expand(leaf, draw, std::array{before, before}, false);
         }
-        if (leaf.node != nullptr) worker_.take(leaf, {leaf.node, 0, 0});
+        if (leaf.node != nullptr) worker_.take(leaf, 0);
         Rng chance(mix(leaf.chance_seed, turn, worker_.number_of(leaf.last())));
         worlds_.skip_chance(leaf, worker_.graph, chance);
         leaf.chance_seed = chance.next();

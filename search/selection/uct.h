@@ -20,7 +20,7 @@ inline float portable_log(float x) {
 inline float root_of_log(int n) { return std::sqrt(portable_log(static_cast<float>(n))); }
 
 inline const auto RootsOfLogs = [] {
-    std::array<float, 4096> roots{};
+    std::array<float, 1 << 16> roots{};
     for (int n = 1; n < std::ssize(roots); ++n) roots[n] = root_of_log(n);
     return roots;
 }();
