@@ -13,6 +13,7 @@ namespace nomads {
 namespace {
 
 constexpr std::chrono::milliseconds PollInterval{20};
+constexpr std::chrono::milliseconds LingerTime{2};
 
 // Unwinds a task after another has failed. The first failure is the one that callers see.
 struct Abandoned : std::exception {};
@@ -47,7 +48,7 @@ class Team {
             work_ = &work;
             unclaimed_ = unfinished_ = workers;
         }
-        for (int i = 0; i < workers; ++i) called_.notify_one();
+        called_.notify_one();
     }
 
     bool finishes_within(std::chrono::milliseconds time) {
@@ -68,10 +69,21 @@ class Team {
             if (dismissed_) return;
             const int worker = --unclaimed_;
             lock.unlock();
+            // Each wakes two more. The caller's core is free by now, so they need not share one.
+            for (int i = 0; i < std::min(worker, 2); ++i) called_.notify_one();
             (*work_)(worker);
             lock.lock();
             if (--unfinished_ == 0) finished_.notify_one();
+            lock.unlock();
+            linger();
+            lock.lock();
         }
+    }
+
+    // Waking takes as long as a short job, such as an environment's step.
+    void linger() const {
+        const Clock::time_point end = Clock::now() + LingerTime;
+        while (unclaimed_ == 0 && Clock::now() < end) std::this_thread::yield();
     }
 
     int size_;
@@ -80,7 +92,7 @@ class Team {
     std::condition_variable called_;
     std::condition_variable finished_;
     const std::function<void(int)>* work_ = nullptr;
-    int unclaimed_ = 0;
+    std::atomic<int> unclaimed_ = 0;
     int unfinished_ = 0;
     bool dismissed_ = false;
     std::jthread owner_{[this] { run_in_parallel(size_, [this] { serve(); }); }};
