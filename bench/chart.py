@@ -10,14 +10,16 @@ from matplotlib.figure import Figure
 
 # Each panel's suite and work, and what its ratios are to.
 PANELS = {
-    ("search", "simulations"): "Search with random playouts,\nto OpenSpiel's C++ MCTS",
+    ("agents", "mcts simulations"): "The default mcts,\nto OpenSpiel's C++ MCTS",
+    ("search", "simulations"): "With random playouts,\nto OpenSpiel's C++ MCTS",
     ("environment", "environment steps"): "Environment steps,\nto OpenSpiel's rl_environment",
     ("environment", "environment steps, beside EnvPool"): "Environment steps,\nto EnvPool",
 }
 
 
 def measured(quick: bool) -> str:
-    flags = ["--players=2", "--threads=1", "--suite=search", "--suite=environment", "--json"]
+    suites = {f"--suite={suite}" for suite, _ in PANELS}
+    flags = ["--players=2", "--threads=1", "--json", *sorted(suites)]
     command = [sys.executable, "-m", "nomads", "bench", *flags, *["--quick"] * quick]
     return subprocess.run(command, check=True, stdout=subprocess.PIPE, text=True).stdout
 
@@ -42,7 +44,7 @@ def main() -> None:
         parser.error("no peer was timed. In the source folder, run: pip install '.[openspiel]'")
 
     games = list(next(iter(panels.values())))
-    figure = Figure(figsize=(1 + 2.9 * len(panels), 2.4), layout="constrained")
+    figure = Figure(figsize=(1 + 2.4 * len(panels), 2.4), layout="constrained")
     grid = figure.subplots(1, len(panels), sharey=True, squeeze=False)[0]
     for axes, (title, ratios) in zip(grid, panels.items(), strict=True):
         print(
@@ -55,7 +57,7 @@ def main() -> None:
         )
         axes.bar_label(bars, fmt="%.1f\N{MULTIPLICATION SIGN}", padding=3)
         axes.axvline(1, color="black", linewidth=1)
-        axes.set(xscale="log", xlim=(0.5, 6 * max(ratios.values())), ylim=(len(games) - 0.5, -0.5))
+        axes.set(xscale="log", xlim=(0.5, 10 * max(ratios.values())), ylim=(len(games) - 0.5, -0.5))
         axes.set_title(title, fontsize=10)
         axes.set_xticks([1], ["the peer"])
         axes.minorticks_off()
