@@ -15,7 +15,7 @@ namespace nomads {
 inline int useful_threads(const Settings& settings) {
     constexpr int LeastForAGraph = 1000;
     constexpr int LeastForADescent = 100;
-    constexpr double LeastSeconds = 0.004;  // waking threads can take a millisecond or two
+    constexpr double LeastSeconds = 0.002;  // waking threads can take a millisecond
     if (!settings.simulations)
         return settings.threads == 1 || settings.seconds < LeastSeconds
                    ? 1
