@@ -2,7 +2,7 @@
 set(generated ${PROJECT_BINARY_DIR}/generated)
 file(GLOB nomads_sources CONFIGURE_DEPENDS core/*.cpp search/*.cpp search/*/*.cpp bindings/*.cpp)
 
-# With CMAKE_UNITY_BUILD, as under the sanitizers, each group is compiled as one file.
+# With CMAKE_UNITY_BUILD, as in wheels and sanitized builds, each group is compiled as one file.
 set_source_files_properties(${nomads_sources} PROPERTIES UNITY_GROUP common)
 
 foreach(game IN LISTS NOMADS_GAMES)
