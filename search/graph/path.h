@@ -51,9 +51,12 @@ struct Path {
     bool proven() const { return node != nullptr && node->proven(); }
     const Step& last() const { return steps[steps.size() - 1]; }
     int last_flags() const { return static_cast<int>(flags.size()) - node->size; }
-    Legality legality() const { return node->legality_varies ? &flags[last_flags()] : nullptr; }
-    Legality legality(const Step& step) const {
-        return step.node->legality_varies ? &flags[step.flags] : nullptr;
+    Legality legality() const { return legality_of(*node, last_flags()); }
+    Legality legality(const Step& step) const { return legality_of(*step.node, step.flags); }
+
+  private:
+    Legality legality_of(const Node& at, int first_flag) const {
+        return at.legality_varies ? &flags[first_flag] : nullptr;
     }
 };
 

@@ -88,6 +88,7 @@ class Rule {
   protected:
     // The best edge by `value_of(index)` and its bonus, among those that are legal in this world.
     // Each is explored by how often it was available (Cowling, Powley and Whitehouse, 2012).
+    // Inlined, it would make `select` save registers for this loop even on its quick path.
     [[gnu::noinline]] int best_by(Node& node, Legality legal, auto value_of) const {
         const int visits = peek(node.visits);
         const float usual_scale = peek(node.exploration_scale);

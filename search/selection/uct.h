@@ -19,6 +19,7 @@ inline float portable_log(float x) {
 
 inline float root_of_log(int n) { return std::sqrt(portable_log(static_cast<float>(n))); }
 
+// Filled when the library loads, since a lazy table would add a check to every step of a descent.
 inline const auto RootsOfLogs = [] {
     std::array<float, 1 << 16> roots{};
     for (int n = 1; n < std::ssize(roots); ++n) roots[n] = root_of_log(n);
