@@ -5,6 +5,7 @@ import random
 from pathlib import Path
 
 import numpy as np
+from _records import choices
 from matplotlib.figure import Figure
 from numpy.typing import NDArray
 
@@ -20,14 +21,10 @@ def forecasts(name: str, games: int) -> NDArray[np.float64]:
     # One game of each deal, since the other would be much the same.
     for number in range(games):
         record = nomads.match(name, [PLAYER], 1, seed=number, threads=1).records[0]
-        state, choices = record.game.new_state(), []
-        for move in record.moves:
-            if len(state.legal_moves()) > 1:
-                choices.append(state.copy())
-            state.play(move)
-        for choice in rng.sample(choices, POSITIONS_PER_GAME):
+        returns = record.replay().returns
+        for choice in rng.sample(choices(record), POSITIONS_PER_GAME):
             result = nomads.search(choice, agent="net", seed=number)
-            rows.append((result.moves[0].value, state.returns[result.view.seat]))
+            rows.append((result.moves[0].value, returns[choice.seat]))
     return np.array(rows)
 
 

@@ -6,6 +6,7 @@ import time
 from typing import Any
 
 import torch
+from _records import choices
 
 import nomads
 from nomads._agents.pytorch.models import DefaultModel
@@ -29,12 +30,8 @@ def positions(game: nomads.Game, count: int) -> list[nomads.View]:
     """A real choice from each game, spread from their starts to their ends."""
     found = []
     for number, record in enumerate(nomads.match(game, ["greedy"], count, seed=1).records):
-        state, choices = game.new_state(), []
-        for move in record.moves:
-            if state.player is not None and len(state.legal_moves()) > 1:
-                choices.append(state.view(state.player))
-            state.play(move)
-        found.append(choices[len(choices) * number // count])
+        views = choices(record)
+        found.append(views[len(views) * number // count])
     return found
 
 

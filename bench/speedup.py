@@ -7,6 +7,8 @@ import subprocess
 import sys
 from typing import Any
 
+from _records import choices
+
 import nomads
 
 POSITIONS = 20
@@ -28,12 +30,8 @@ def positions(name: str) -> list[dict[str, Any]]:
     tables = []
     for number in range(POSITIONS):
         record = nomads.match(name, ["net:simulations=0"], 1, seed=number, threads=1).records[0]
-        state, choices = record.game.new_state(), []
-        for move in record.moves:
-            if state.player is not None and len(state.legal_moves()) > 2:
-                choices.append(state.view(state.player).table())
-            state.play(move)
-        tables.append(choices[int(0.85 * len(choices) * (number + 1) / POSITIONS)])
+        views = choices(record, least=3)
+        tables.append(views[int(0.85 * len(views) * (number + 1) / POSITIONS)].table())
     return tables
 
 
