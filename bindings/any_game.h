@@ -28,6 +28,7 @@ class AnyPosition {
     virtual void play(Move move) = 0;
     virtual Table table() const = 0;
     virtual std::string bytes() const = 0;  // equal for equal positions; not a format to store
+    virtual Key key() const = 0;            // a hash of those
 };
 
 class AnyView : public AnyPosition {
@@ -45,6 +46,10 @@ class AnyState : public AnyPosition {
     virtual std::vector<Move> deal(Word seed) = 0;  // plays chance steps, and returns them
     virtual Move observed(Move move, Seat seat) const = 0;
     virtual std::unique_ptr<AnyView> view(Seat seat) const = 0;
+
+    // Plays to the end once for each row of `scores`, which is [n, players].
+    virtual void play_out(std::span<std::int32_t> scores, Playouts policy, Word seed,
+                          Monitor& monitor) const = 0;
 };
 
 // A native agent, or search, in full.
@@ -67,6 +72,10 @@ class AnyAgent {
     virtual ~AnyAgent() = default;
     virtual void reset(Word seed) = 0;
     virtual Move choose(const AnyView& view, Word seed, Monitor& monitor) = 0;
+
+    // What `choose` would find, in full. The search's own seed is search_seed(seed).
+    virtual Result search(const AnyView& view, Word seed, const Focus& focus, Monitor& monitor) = 0;
+    static Word search_seed(Word seed) { return Rng(seed).next(); }
 };
 
 class AnySearch {
@@ -82,7 +91,8 @@ class AnyBatch {
     virtual ~AnyBatch() = default;
     virtual int gather(Monitor& monitor) = 0;
     virtual void encode(const Rows& rows) const = 0;
-    virtual void resolve(const float* logits, const float* values) = 0;
+    virtual std::vector<std::unique_ptr<AnyView>> views() const = 0;
+    virtual void resolve(const float* logits, const float* values) = 0;  // no values: playouts
     virtual Result result(int index, bool lines) = 0;
 };
 
@@ -155,6 +165,7 @@ class AnyGame {
     virtual std::unique_ptr<AnyMatch> match(const Lineup& lineup, Word seed, int threads) const = 0;
     virtual std::unique_ptr<AnyEnv> env(const EnvSettings& settings,
                                         std::shared_ptr<const Network> network) const = 0;
+    virtual std::vector<Outcome> evaluate(const Network& network, Views views) const = 0;
     virtual Network fresh_network(int width, Word seed) const = 0;
     virtual std::unique_ptr<AnyTrainer> trainer(const Network& start, const Recipe& recipe,
                                                 int threads) const = 0;

@@ -21,7 +21,17 @@ class Agent final : public AnyAgent {
         const ViewOf<G>& view = unwrap<View<G>>(*game_, erased);
         require_to_move(*game_, view);
         agent_->reseed(seed);
+        if (nomads::Search<G>* own = agent_->search()) own->focus_on({});
         return agent_->choose(view, monitor);
+    }
+
+    Result search(const AnyView& view, Word seed, const Focus& focus, Monitor& monitor) override {
+        nomads::Search<G>* own = agent_->search();
+        require(own != nullptr, "this agent does not search: use uct, mcts or net");
+        own->focus_on(focus);
+        own->start(unwrap<View<G>>(*game_, view), search_seed(seed));
+        own->run(monitor);
+        return own->result();
     }
 
   private:
@@ -70,6 +80,12 @@ class Batch final : public AnyBatch {
 
     int gather(Monitor& monitor) override { return batch_.gather(monitor); }
     void encode(const Rows& rows) const override { batch_.encode(rows); }
+    std::vector<std::unique_ptr<AnyView>> views() const override {
+        std::vector<std::unique_ptr<AnyView>> all;
+        for (const ViewOf<G>& view : batch_.views())
+            all.push_back(std::make_unique<View<G>>(game_, view));
+        return all;
+    }
     void resolve(const float* logits, const float* values) override {
         batch_.resolve(logits, values);
     }

@@ -46,6 +46,7 @@ class State final : public AnyState {
     std::vector<int> scores() const override { return score_list(*game, value); }
     Table table() const override { return game->table(value); }
     std::string bytes() const override { return bytes_of(value); }
+    Key key() const override { return hash_of(value); }
 
     std::vector<Move> next_moves() const override {
         MoveList<G> moves;
@@ -84,6 +85,19 @@ class State final : public AnyState {
         return std::make_unique<View<G>>(game, view_of(*game, value, checked(seat)));
     }
 
+    void play_out(std::span<std::int32_t> scores, Playouts policy, Word seed,
+                  Monitor& monitor) const override {
+        Rng rng(seed);
+        const int players = game->players();
+        for (int row = 1; std::ssize(scores) >= players; ++row, scores = scores.subspan(players)) {
+            if (row % 64 == 0) monitor.check();
+            typename G::State end = value;
+            policy == Playouts::Guided ? guided_playout(*game, end, rng)
+                                       : random_playout(*game, end, rng);
+            std::ranges::copy_n(scores_of(*game, end).begin(), players, scores.begin());
+        }
+    }
+
     Shared<G> game;
     typename G::State value;
 
@@ -106,6 +120,7 @@ class View final : public AnyView {
     std::vector<int> scores() const override { return score_list(*game, any_world(*game, value)); }
     Table table() const override { return view_table(*game, value); }
     std::string bytes() const override { return bytes_of(value); }
+    Key key() const override { return hash_of(value); }
 
     std::vector<Move> next_moves() const override {
         MoveList<G> moves;

@@ -87,6 +87,15 @@ class WholeGame final : public AnyGame {
                 "there is no such seat");
         return std::make_unique<Env<G>>(game_, settings, std::move(network));
     }
+    std::vector<Outcome> evaluate(const Network& network, Views views) const override {
+        NetworkEvaluator<G> evaluator(*game_, network);
+        std::vector<Outcome> outcomes;
+        for (const AnyView* erased : views) {
+            const ViewOf<G>& view = unwrap<View<G>>(*game_, *erased);
+            outcomes.push_back(evaluator(any_world(*game_, view), seat_of(view)));
+        }
+        return outcomes;
+    }
     Network fresh_network(int width, Word seed) const override {
         return nomads::fresh_network(*game_, width, seed);
     }

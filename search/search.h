@@ -7,6 +7,7 @@
 #include "search/endgame.h"
 #include "search/methods/network.h"
 #include "search/methods/playouts.h"
+#include "search/report/snapshot.h"
 #include "search/report/turns.h"
 #include "search/worlds/fixed_deals.h"
 #include "search/worlds/multiple_observer.h"
@@ -46,8 +47,7 @@ class Search {
 
     Search(const G& game, Settings settings, const MakeMethod& make_method)
         : game_(game), settings_(std::move(settings)), worlds_(make_worlds(game, settings_)) {
-        require(settings_.focus.turns >= 0 && settings_.focus.turns <= MaxTurns,
-                "turns must be from 1 to ", MaxTurns);
+        focus_on(settings_.focus);
         const int threads = settings_.threads = useful_threads(settings_);
         shared_ = settings_.parallel == Parallel::Tree && threads > 1;
         const int graphs = shared_ ? 1 : threads;
@@ -74,6 +74,14 @@ class Search {
     // The next search begins from nothing.
     void forget() { reusable_ = false; }
 
+    // For the searches from the next one on.
+    void focus_on(const Focus& focus) {
+        require(focus.turns >= 0 && focus.turns <= MaxTurns, "turns must be from 1 to ", MaxTurns);
+        require(focus.turns == 0 || !focus.tree,
+                "a search for whole turns changes its root midway, so it has no tree to show");
+        settings_.focus = focus;
+    }
+
     // `truth` is for hidden=oracle alone.
     void start(const ViewOf<G>& view, Word seed, const State* truth = nullptr) {
         const Clock::time_point began = Clock::now();
@@ -81,8 +89,11 @@ class Search {
         const bool oracle = settings_.hidden == Hidden::Oracle;
         require(!oracle || truth != nullptr,
                 "hidden=oracle looks at the true cards, so it works only inside a match");
-        const bool reuse = std::exchange(reusable_, false) && seat_of(view) == root_.seat;
+        const bool uniform = settings_.focus.belief.empty();
+        const bool reuse =
+            std::exchange(reusable_, false) && seat_of(view) == root_.seat && uniform;
         Rng rng(seed);
+        worlds_->believe(settings_.focus.belief, view);
         worlds_->start(view, oracle ? truth : nullptr, rng);
         offer_moves();
 
@@ -92,8 +103,11 @@ class Search {
             thread.worker.start(seed, i++);
         }
         begin(Stage::Free);
+        reused_ = 0;
+        for (std::size_t i = 0; i < graphs_.size(); ++i)
+            if (const Node* root = threads_[i].worker.root_node()) reused_ += root->visits;
         // Without merging a key names a path from the root.
-        reusable_ = settings_.reuse && settings_.merge && settings_.noise == 0 &&
+        reusable_ = settings_.reuse && settings_.merge && settings_.noise == 0 && uniform &&
                     !info_of(settings_.selection).plans_ahead && worlds_->fixed_count() == 0;
         seconds_ = seconds_since(began);
     }
@@ -133,7 +147,8 @@ class Search {
                          .simulations = simulations(),
                          .seconds = seconds_,
                          .turns = {turns.begin(), turns.end()},
-                         .threads = settings_.threads};
+                         .threads = settings_.threads,
+                         .reused = reused_};
         for (const Thread& thread : threads_) {
             result.steps += thread.worker.moves_played;
             result.nodes += thread.worker.nodes_made();
@@ -143,6 +158,7 @@ class Search {
             result.bytes += graph.bytes();
             result.memory_limit_reached |= graph.full();
         }
+        if (settings_.focus.tree) result.tree = snapshot(workers(), result.moves);
         return result;
     }
 
@@ -163,6 +179,13 @@ class Search {
     };
 
     const Worker& first_worker() const { return threads_[0].worker; }
+
+    std::vector<const Worker*> workers() const {
+        std::vector<const Worker*> all;
+        all.reserve(threads_.size());
+        for (const Thread& thread : threads_) all.push_back(&thread.worker);
+        return all;
+    }
 
     // The root.
 
@@ -322,6 +345,7 @@ class Search {
     Stage stage_ = Stage::Done;
     bool shared_ = false;
     bool reusable_ = false;
+    std::int64_t reused_ = 0;
     double seconds_ = 0;
 };
 

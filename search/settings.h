@@ -22,10 +22,18 @@ enum class Parallel : std::uint8_t { Tree, Root };
 constexpr int MaxSimulations = 2'000'000'000;  // visits are counted in 32 bits
 constexpr int MaxTurns = 100;
 
+// A state that the caller thinks possible, and how likely it is beside the others.
+struct BelievedState {
+    std::string bytes;
+    double weight;
+};
+
 // What a caller wants to know of one position. It is no part of a spec.
 struct Focus {
-    std::vector<Move> moves;  // only these at the root; none means all
-    int turns = 0;            // how many whole turns to compare
+    std::vector<Move> moves;                 // only these at the root; none means all
+    int turns = 0;                           // how many whole turns to compare
+    bool tree = false;                       // whether the result has a snapshot
+    std::vector<BelievedState> belief = {};  // none means all that agree with the view
 };
 
 struct Settings {

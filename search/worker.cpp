@@ -34,6 +34,11 @@ void Worker::start(Word seed, int index) {
     moves_played = endings_met_ = 0;
 }
 
+void Worker::graph_was_cleared() {
+    cursor_ = {};
+    trace_ = {};
+}
+
 void Worker::take_root(std::span<const Key> positions) {
     root_keys_.clear();
     roots_.clear();
@@ -169,6 +174,10 @@ void Worker::back_up(const Path& path, const Outcome& outcome) {
     const Outcome found = exact ? exact_outcome(path.node->proof, game_.players) : outcome;
     backup_->back_up(path, found, tallies_[root.index(path.steps[0].edge().move)]);
     if (rule_->learns()) rule_->learn(path, rewarder(found));
+    if (settings.focus.tree) {
+        const bool edges_hold_wins = settings.kind == Kind::Net || settings.reward == Reward::Win;
+        trace_.add(path, edges_hold_wins ? nullptr : &found);
+    }
 }
 
 // All endings with the same scores are one node.

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "search/graph/graph.h"
+#include "search/graph/trace.h"
 #include "search/methods/backup.h"
 
 namespace nomads {
@@ -27,7 +28,7 @@ class alignas(64) Worker {
     Worker& operator=(const Worker&) = delete;
 
     void start(Word seed, int index);
-    void graph_was_cleared() { cursor_ = {}; }
+    void graph_was_cleared();
 
     // Turns to the root as it now is, given the key of its position in each world.
     void take_root(std::span<const Key> positions);
@@ -39,6 +40,7 @@ class alignas(64) Worker {
     void plan_visits();
 
     Node* root_node() const { return roots_[0]; }
+    std::span<Node* const> roots() const { return roots_; }
     bool finished() const;
 
     // The steps of a descent.
@@ -104,6 +106,8 @@ class alignas(64) Worker {
 
     Rule& rule() const { return *rule_; }
     const Backup& backup() const { return *backup_; }
+    const Trace& trace() const { return trace_; }
+    int players() const { return game_.players; }
 
     const Settings& settings;
     const Root& root;
@@ -140,6 +144,7 @@ class alignas(64) Worker {
     int descents_ = 0;
     int first_world_ = 0;
     std::int64_t endings_met_ = 0;
+    Trace trace_;
 };
 
 }  // namespace nomads

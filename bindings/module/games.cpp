@@ -29,6 +29,16 @@ void bind_positions(py::module_& module) {
         .def("deal", &AnyState::deal)
         .def("observed", &AnyState::observed)
         .def("view", &AnyState::view)
+        .def("play_out",
+             [](const AnyState& state, py::array_t<std::int32_t, py::array::c_style> scores,
+                bool guided, Word seed) {
+                 const std::unique_ptr<AnyState> own = state.copy();  // others may play on
+                 const std::span rows(scores.mutable_data(), scores.size());
+                 interruptibly([&](Monitor& monitor) {
+                     own->play_out(rows, guided ? Playouts::Guided : Playouts::Random, seed,
+                                   monitor);
+                 });
+             })
         .def("chances", [](const AnyState& state) {
             py::dict weights;
             for (const auto [move, weight] : state.chances()) weights[py::int_(move.id)] = weight;

@@ -44,6 +44,23 @@ void bind_env(py::module_& module) {
              [](EnvOfGame& self, std::string_view saved) { self.env->restore(parse_json(saved)); });
 }
 
+// [2, views, MaxSeats]: the wins, and then the leads.
+py::array_t<float> evaluate(const Network& network, const AnyGame& game,
+                            std::vector<const AnyView*> views) {
+    std::vector<std::unique_ptr<AnyView>> copies;  // another thread may play on the originals
+    for (const AnyView*& view : views) {
+        require(view != nullptr, "expected a view");
+        view = copies.emplace_back(view->copy()).get();
+    }
+    const std::vector<Outcome> outcomes =
+        interruptibly([&](Monitor& /*monitor*/) { return game.evaluate(network, views); });
+    py::array_t<float> array(std::vector<py::ssize_t>{2, std::ssize(views), MaxSeats});
+    float* next = array.mutable_data();
+    for (const auto part : {&Outcome::win, &Outcome::lead})
+        for (const Outcome& outcome : outcomes) next = std::ranges::copy(outcome.*part, next).out;
+    return array;
+}
+
 }  // namespace
 
 void bind_learning(py::module_& module) {
@@ -54,6 +71,7 @@ void bind_learning(py::module_& module) {
         }))
         .def_static("fresh", [](const AnyGame& game, int width,
                                 Word seed) { return game.fresh_network(width, seed); })
+        .def("evaluate", evaluate)
         .def("width", &Network::width)
         .def("factors", &Network::factors)
         .def("baseline", [](const Network& network) { return array_of(network.baseline()); })

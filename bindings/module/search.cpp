@@ -24,6 +24,8 @@ py::list tuples_of(const std::vector<MoveReport>& reports) {
 }
 
 void bind_results(py::module_& module) {
+    PYBIND11_NUMPY_DTYPE(Tree::Decision, player, visits, edges_end);
+    PYBIND11_NUMPY_DTYPE(Tree::Choice, visits, prior, value, children_end, move, proven);
     py::class_<Result>(module, "Result")
         .def_readonly("simulations", &Result::simulations)
         .def_readonly("seconds", &Result::seconds)
@@ -33,6 +35,13 @@ void bind_results(py::module_& module) {
         .def_readonly("bytes", &Result::bytes)
         .def_readonly("memory_limit_reached", &Result::memory_limit_reached)
         .def_readonly("threads", &Result::threads)
+        .def_readonly("reused", &Result::reused)
+        .def("tree",
+             [](const Result& result) -> py::object {
+                 const auto& [nodes, edges, children] = result.tree;
+                 if (nodes.empty()) return py::none();
+                 return py::make_tuple(array_of(nodes), array_of(edges), array_of(children));
+             })
         .def("moves", [](const Result& result) { return tuples_of(result.moves); })
         .def("turns", [](const Result& result) { return tuples_of(result.turns); });
 }
@@ -58,14 +67,15 @@ void bind_batches(py::module_& module) {
              [](const BatchOfGame& self, const py::dict& arrays) {
                  self.batch->encode(rows_of(arrays, self.game->facts(), self.waiting));
              })
+        .def("views", [](const BatchOfGame& self) { return self.batch->views(); })
         .def("resolve",
              [](BatchOfGame& self, const InputArray<float>& logits,
-                const InputArray<float>& values) {
+                const std::optional<InputArray<float>>& values) {
                  const GameFacts& facts = self.game->facts();
                  require(logits.size() == self.waiting * facts.num_moves &&
-                             values.size() == self.waiting * facts.players,
+                             (!values || values->size() == self.waiting * facts.players),
                          "the arrays have the wrong size");
-                 self.batch->resolve(logits.data(), values.data());
+                 self.batch->resolve(logits.data(), values ? values->data() : nullptr);
                  self.waiting = 0;
              })
         .def("result", [](BatchOfGame& self, int index, bool lines) {
@@ -101,12 +111,23 @@ void bind_matches(py::module_& module) {
 }  // namespace
 
 void bind_search(py::module_& module) {
+    py::class_<Focus>(module, "Focus")
+        .def(py::init([](std::vector<Move> moves, int turns, bool tree,
+                         const std::vector<std::pair<const AnyState*, double>>& belief) {
+            Focus focus = {std::move(moves), turns, tree};
+            for (const auto& [state, weight] : belief) {
+                require(state != nullptr, "expected a state");
+                focus.belief.push_back({state->bytes(), weight});
+            }
+            return focus;
+        }));
+
     py::class_<Settings>(module, "Settings")
         .def(py::init(&parse_settings))
         .def("table", &Settings::table)
         .def("spec", &Settings::spec)
-        .def("focused", [](Settings settings, std::vector<Move> moves, int turns) {
-            settings.focus = {std::move(moves), turns};
+        .def("focused", [](Settings settings, const Focus& focus) {
+            settings.focus = focus;
             return settings;
         });
 
@@ -119,6 +140,12 @@ void bind_search(py::module_& module) {
         .def(py::init(
             [](const AnyGame& game, const Entrant& entrant) { return game.agent(entrant); }))
         .def("reset", &AnyAgent::reset)
+        .def_static("search_seed", &AnyAgent::search_seed)
+        .def("search",
+             [](AnyAgent& agent, const AnyView& view, Word seed, const Focus& focus) {
+                 return interruptibly(
+                     [&](Monitor& monitor) { return agent.search(view, seed, focus, monitor); });
+             })
         .def("choose", [](AnyAgent& agent, const AnyView& view, Word seed) {
             return interruptibly(
                 [&](Monitor& monitor) { return agent.choose(view, seed, monitor); });

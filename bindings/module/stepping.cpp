@@ -132,6 +132,8 @@ py::object player(py::handle self) {
 
 py::bool_ is_over(py::handle self) { return position_of(self).value->actor() == Over; }
 
+py::int_ key(py::handle self) { return position_of(self).value->key(); }
+
 py::none initialise(py::handle self, py::handle game, py::handle native) {
     static const py::handle Moves = PyUnicode_InternFromString("_moves");
     if (!py::isinstance<AnyPosition>(native))
@@ -211,6 +213,8 @@ PyMethodDef position_methods[] = {
      "play($self, move)\n--\n\n"
      "Plays a Move, its text or its id. If it is illegal: ValueError, and no change."},
     {"copy", as_method<copy>, METH_NOARGS, "copy($self)\n--\n\n"},
+    {"key", as_method<key>, METH_NOARGS,
+     "key($self)\n--\n\n64 bits that are the same for equal positions, within one release."},
     {"_next_moves", as_method<next_moves>, METH_NOARGS,
      "_next_moves($self)\n--\n\nAll that `play` accepts, whoever is to act."},
     {}};

@@ -34,20 +34,29 @@ class BatchedMethod final : public Method<G> {
 
     std::span<const Leaf<G>> leaves() const { return std::span(leaves_).first(waiting_); }
 
-    // `logits` is [leaves, num_moves]. `values` is [leaves, players], from each mover on.
+    // `logits` is [leaves, num_moves]. `values` is [leaves, players], from each mover on. With
+    // no values, a playout values each leaf.
     void resolve(const float* logits, const float* values) {
         for (Leaf<G>& leaf : std::span(leaves_).first(waiting_)) {
-            const Outcome outcome = outcome_from(leaf, values);
-            expand_with(leaf, logits, outcome.win[leaf.mover]);
+            const Outcome outcome = values != nullptr ? outcome_from(leaf, values) : play_out(leaf);
+            // One playout says too little to be every move's first value.
+            const float even = 1 / static_cast<float>(game_.players());
+            expand_with(leaf, logits, values != nullptr ? outcome.win[leaf.mover] : even);
             worker_.back_up(leaf, outcome);
             logits += game_.num_moves();
-            values += game_.players();
+            if (values != nullptr) values += game_.players();
         }
         waiting_ = 0;
     }
 
   private:
     static constexpr float Slack = 1e-2F;  // for the rounding of half-precision models
+
+    Outcome play_out(Leaf<G>& leaf) {
+        typename G::State state = leaf.state;
+        leaf.moves_played += guided_playout(game_, state, worker_.rng);
+        return outcome_of(game_, state);
+    }
 
     Outcome outcome_from(const Leaf<G>& leaf, const float* values) const {
         Outcome outcome = outcome_of(game_, leaf.state);  // with no estimate, the lead is today's

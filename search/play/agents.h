@@ -30,6 +30,9 @@ class Agent {
     // Every step of the game, as this agent's seat saw it, if `observes` is set.
     virtual void observe(Move /*move*/) {}
 
+    // Null unless it searches.
+    virtual Search<G>* search() { return nullptr; }
+
     bool observes = false;
     bool timed = true;             // off where reading the clock would take longer than the move
     std::int64_t simulations = 0;  // over all its moves
@@ -93,6 +96,8 @@ class SearchAgent final : public Agent<G> {
         const G& game = this->game_;
         return decide(view_of(game, state, game.actor(state)), cheats_ ? &state : nullptr, monitor);
     }
+
+    Search<G>* search() override { return &search_; }
 
   private:
     Move decide(const ViewOf<G>& view, const typename G::State* truth, Monitor& monitor) {

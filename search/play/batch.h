@@ -44,13 +44,22 @@ class Batch {
             for (const Leaf<G>& leaf : method->leaves()) encode_row(game_, leaf.state, rows, row++);
     }
 
-    // `logits` is [leaves, num_moves]. `values` is [leaves, players], from each mover on.
+    // The same rows, as views.
+    std::vector<ViewOf<G>> views() const {
+        std::vector<ViewOf<G>> all;
+        for (const auto* method : methods_)
+            for (const Leaf<G>& leaf : method->leaves())
+                all.push_back(view_of(game_, leaf.state, leaf.mover));
+        return all;
+    }
+
+    // `logits` is [leaves, num_moves]. `values` is [leaves, players], from each mover on, or null.
     void resolve(const float* logits, const float* values) {
         for (auto* method : methods_) {
             const std::size_t leaves = method->leaves().size();
             method->resolve(logits, values);
             logits += leaves * game_.num_moves();
-            values += leaves * game_.players();
+            if (values != nullptr) values += leaves * game_.players();
         }
     }
 

@@ -17,7 +17,7 @@ class FixedDeals final : public Worlds<G> {
 
     void start(const ViewOf<G>& view, const State* truth, Rng& rng) override {
         Worlds<G>::start(view, truth, rng);
-        for (State& deal : deals_) deal = truth != nullptr ? *truth : this->game.sample(view, rng);
+        for (State& deal : deals_) deal = truth != nullptr ? *truth : this->draw(rng);
     }
 
     int fixed_count() const override { return static_cast<int>(deals_.size()); }

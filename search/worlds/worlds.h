@@ -3,6 +3,7 @@
 // sampled, and in the key by which a node is found.
 #pragma once
 
+#include "core/error.h"
 #include "core/view.h"
 #include "search/graph/graph.h"
 #include "search/graph/path.h"
@@ -17,6 +18,22 @@ class Worlds {
 
     Worlds(const G& rules, const Settings& settings) : game(rules), merge_(settings.merge) {}
     virtual ~Worlds() = default;
+
+    // From now on worlds are drawn from these states, if there are any.
+    void believe(std::span<const BelievedState> belief, const ViewOf<G>& view) {
+        believed_.resize(belief.size());
+        odds_so_far_.clear();
+        double total = 0;
+        for (std::size_t i = 0; i < belief.size(); ++i) {
+            const auto& [bytes, weight] = belief[i];
+            require(bytes.size() == sizeof(State) && weight > 0,
+                    "a belief holds states of this game, with weights above 0");
+            std::memcpy(static_cast<void*>(&believed_[i]), bytes.data(), sizeof(State));
+            require(hash_of(view_of(game, believed_[i], seat_of(view))) == hash_of(view), "state ",
+                    i, " of the belief contradicts the view");
+            odds_so_far_.push_back(total += weight);
+        }
+    }
 
     // `truth` is given only to an oracle.
     virtual void start(const ViewOf<G>& view, const State* /*truth*/, Rng& /*rng*/) {
@@ -90,9 +107,14 @@ class Worlds {
     const G& game;
 
   protected:
-    virtual void deal(Leaf<G>& leaf, Rng& rng) const {
-        leaf.state = sample_world(game, view_, rng);
+    State draw(Rng& rng) const {
+        if (!HiddenGame<G> || believed_.empty()) return sample_world(game, view_, rng);
+        const auto drawn = std::lower_bound(odds_so_far_.begin(), odds_so_far_.end() - 1,
+                                            rng.uniform() * odds_so_far_.back());
+        return believed_[drawn - odds_so_far_.begin()];
     }
+
+    virtual void deal(Leaf<G>& leaf, Rng& rng) const { leaf.state = draw(rng); }
     virtual Key position_key(const Leaf<G>& leaf) const = 0;
 
     Seat witness_ = Nobody;  // the one seat, if any, through whose eyes all nodes are seen
@@ -104,6 +126,8 @@ class Worlds {
 
     ViewOf<G> view_{};
     bool merge_;
+    std::vector<State> believed_;
+    std::vector<double> odds_so_far_;
 };
 
 }  // namespace nomads

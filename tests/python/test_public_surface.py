@@ -14,8 +14,12 @@ import typer
 import nomads
 from nomads._advice.report import Turn
 from nomads._agents.evaluator import Leaves
+from nomads._agents.evaluator_agent import EvaluatorAgent
+from nomads._agents.network import Opinion
 from nomads._agents.pytorch.agent import ModelAgent
+from nomads._agents.pytorch.network import NetworkModule
 from nomads._agents.spec import Spec
+from nomads._agents.tree import Edge, Tree
 from nomads._apps.cli.main import _application
 from nomads._compare.jobs import AgentError
 from nomads._compare.report import Standing
@@ -30,6 +34,7 @@ from nomads._learn.vector_env import Batch
 
 # Users are handed these, and never name them.
 RETURNED = [AgentError, Batch, CurvePoint, Leaves, ModelAgent, Rating, Standing, Turn]
+RETURNED += [Edge, EvaluatorAgent, NetworkModule, Opinion, Tree]
 ADAPTERS = [GymnasiumEnv, OpenSpielGame, OpenSpielState, PettingZooEnv]
 
 
@@ -46,6 +51,7 @@ def examples():
     """An object of each class that sets its attributes when it is made."""
     game, agents = nomads.game("connect_four"), ["random", "greedy"]
     yield from (play(game, agents, 2) for play in (nomads.match, nomads.sprt, nomads.tournament))
+    yield from (nomads.network("assyria"), nomads.agent("mcts", evaluator=id))
     yield nomads.selfplay(game, 1, simulations=2)
     yield nomads.model_agent(Path(__file__).parents[1] / "samples" / "model-1.safetensors")
 
@@ -106,9 +112,11 @@ def extends(line, old):
     """A dataclass may gain fields at its end, and a function keywords that have defaults."""
     if "(" not in old:
         return line.startswith(f"{old}, ")
+    if "*, " not in old:
+        old = old.replace("**", "*, **") if "**" in old else f"{old[:-1]}, *, )"
     (head, star, new), (old_head, _, kept) = (text[:-1].partition("*, ") for text in (line, old))
     added = set(new.split(", ")) - set(kept.split(", "))
-    same = star and head == old_head and set(kept.split(", ")) <= set(new.split(", "))
+    same = star and head == old_head and set(kept.split(", ")) - {""} <= set(new.split(", "))
     return bool(same) and all("=" in keyword for keyword in added)
 
 
@@ -122,6 +130,9 @@ def released_surface():
         ("R: a, b, c", "R: a, b", True),
         ("R: a, c, b", "R: a, b", False),
         ("f(x, *, a=1, b=2)", "f(x, *, a=1)", True),
+        ("f(x, *, a=1, **b)", "f(x, **b)", True),
+        ("f(x, *, a=1)", "f(x)", True),
+        ("f(x, *, a)", "f(x)", False),
         ("f(x, *, a=1, b)", "f(x, *, a=1)", False),
         ("f(x, *, a=2, b=2)", "f(x, *, a=1)", False),
         ("f(x, y, *, a=1)", "f(x, *, a=1)", False),

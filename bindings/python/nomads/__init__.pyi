@@ -2,6 +2,7 @@
 from ._advice.judge import review as review
 from ._advice.report import Review as Review
 from ._agents.agent import Agent as Agent
+from ._agents.network import Network as Network, network as network
 from ._agents.registry import agent as agent, model_agent as model_agent
 from ._agents.result import (
     MoveResult as MoveResult,

@@ -6,9 +6,10 @@ from dataclasses import dataclass
 from typing import Any
 
 from nomads._agents.agent import Chooser, Entrant, checked_choice
+from nomads._agents.focus import Moves, legal_ids
 from nomads._agents.registry import make_agent
 from nomads._agents.result import SearchResult
-from nomads._agents.search import Moves, analyse, legal_ids
+from nomads._agents.search import analyse
 from nomads._agents.spec import Spec
 from nomads._base.checks import quoted, seed_of, threads_of
 from nomads._formats.weights import default_agent

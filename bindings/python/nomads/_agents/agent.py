@@ -8,6 +8,8 @@ from collections.abc import Iterable, Iterator
 from typing import Any, Protocol, SupportsIndex
 
 from nomads import _core
+from nomads._agents.focus import Belief, Moves, focus_of
+from nomads._agents.result import SearchResult, result_of
 from nomads._agents.spec import Spec
 from nomads._base.checks import printable, quoted, seed_of
 from nomads._base.errors import if_memory_runs_out
@@ -121,13 +123,36 @@ class Agent:
     def choose(self, view: View | State) -> Move:
         """The agent's move. Given a state, it sees only the mover's view."""
         view = movers_view(view)
+        with self._turn(view.game) as (native, seed):
+            return view.game._move(native.choose(view._native, seed))
+
+    def search(
+        self,
+        position: View | State,
+        *,
+        moves: Moves | None = None,
+        turns: int | None = None,
+        tree: bool = False,
+        belief: Belief | None = None,
+    ) -> SearchResult:
+        """What `choose` finds, in full. The keywords are those of `nomads.search`.
+
+        Visits that it kept from earlier moves are in the figures, and `stats.reused` counts them.
+        """
+        view = movers_view(position)
+        focus = focus_of(view, moves, turns, tree, belief)
+        with self._turn(view.game) as (native, seed):
+            found = native.search(view._native, seed, focus)
+        return result_of(found, view, self.spec, native.search_seed(seed))
+
+    @contextlib.contextmanager
+    def _turn(self, game: Game) -> Iterator[tuple[_core.Agent, int]]:
+        """The native agent, and the seed of its next choice."""
         with self._lock, if_memory_runs_out(LOWER_MEMORY):
-            if self._playing is None or self._playing[0] != view.game:
-                entrant = Entrant(self._spec, view.game).native
-                self._playing = view.game, _core.Agent(view.game._native, entrant)
-            move = self._playing[1].choose(view._native, _core.mix(self._seed, self._choices))
+            if self._playing is None or self._playing[0] != game:
+                self._playing = game, _core.Agent(game._native, Entrant(self._spec, game).native)
+            yield self._playing[1], _core.mix(self._seed, self._choices)
             self._choices += 1
-        return view.game._move(move)
 
     def reset(self, seed: int | None = None) -> None:
         """Forgets the tree, for a new game. With a seed, the agent is as new."""

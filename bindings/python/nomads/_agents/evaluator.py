@@ -1,8 +1,10 @@
 """Searches whose leaves are valued by a Python callable, a batch at a time."""
 
+import copy
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
-from typing import Any
+from functools import cached_property
+from typing import Any, Self
 
 import numpy as np
 from numpy.typing import NDArray
@@ -11,9 +13,10 @@ from nomads import _core
 from nomads._agents.spec import Spec
 from nomads._base.checks import printable, whole_number
 from nomads._model.game import Game
+from nomads._model.state import View
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Leaves:
     """The positions that an evaluator is asked about, each from its mover's view."""
 
@@ -21,11 +24,23 @@ class Leaves:
     mask: NDArray[np.bool_]
     player: NDArray[np.int32]
 
+    @cached_property
+    def views(self) -> list[View]:
+        """Made when first asked for, which must be before the evaluator returns."""
+        if "_waiting" not in vars(self):
+            raise ValueError("the search has moved on: read batch.views inside the evaluator")
+        game, batch = vars(self)["_waiting"]
+        return [View(game, view) for view in batch.views()]
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {name: value for name, value in vars(self).items() if name != "_waiting"}
+
     def __len__(self) -> int:
         return len(self.player)
 
 
 Evaluator = Callable[[Leaves], tuple[Any, Any]]
+_Floats = NDArray[np.float32]
 
 
 def require_evaluator(evaluator: object) -> None:
@@ -48,6 +63,11 @@ class BatchedSearch:
         self.spec = Spec(agent, settings, evaluator=True)
         self.spelled = self.spec.native.spec()
 
+    def with_focus(self, focus: _core.Focus) -> Self:
+        search = copy.copy(self)
+        search.spec = self.spec.with_focus(focus)
+        return search
+
     def spec_of_model(self, name: str, weights: object) -> str:
         settings = f"{self.spelled.partition(':')[2]},leaves={self.leaves}"
         return f"{name}:{settings}" + (f",weights={weights}" if weights else "")
@@ -69,7 +89,12 @@ class BatchedSearch:
                 "player": np.empty(count, np.int32),
             }
             batch.encode(arrays)
-            answer = evaluator(Leaves(**arrays))
+            leaves = Leaves(**arrays)
+            vars(leaves)["_waiting"] = game, batch
+            try:
+                answer = evaluator(leaves)
+            finally:
+                del vars(leaves)["_waiting"]
             try:
                 batch.resolve(*_arrays_of(answer, count, game))
             except ValueError as error:
@@ -77,18 +102,24 @@ class BatchedSearch:
         return [batch.result(index, lines) for index in range(len(views))]
 
 
-def _arrays_of(answer: object, count: int, game: Game) -> list[NDArray[np.float32]]:
+def _arrays_of(answer: object, count: int, game: Game) -> tuple[_Floats, _Floats | None]:
+    """No logits mean even priors, and no values mean playouts."""
     if not isinstance(answer, tuple | list) or len(answer) != 2:
         raise ValueError(f"must return (logits, values), not {type(answer).__name__}")
-    shapes = {"logits": (count, game.num_moves), "values": (count, game.players)}
-    arrays = []
-    for (name, shape), given in zip(shapes.items(), answer, strict=True):
-        plain = given.detach().float().cpu() if hasattr(given, "detach") else given  # from PyTorch
-        try:
-            array = np.asarray(plain, dtype=np.float32)
-        except (TypeError, ValueError) as error:
-            raise ValueError(f"gave {name} that are not an array of numbers: {error}") from None
-        if array.shape != shape:
-            raise ValueError(f"gave {name} of shape {array.shape}, not {shape}")
-        arrays.append(array)
-    return arrays
+    logits, values = answer
+    logits = np.zeros((count, game.num_moves), np.float32) if logits is None else logits
+    return (
+        _array_of("logits", logits, (count, game.num_moves)),
+        None if values is None else _array_of("values", values, (count, game.players)),
+    )
+
+
+def _array_of(name: str, given: Any, shape: tuple[int, int]) -> _Floats:
+    plain = given.detach().float().cpu() if hasattr(given, "detach") else given  # from PyTorch
+    try:
+        array = np.asarray(plain, dtype=np.float32)
+    except (TypeError, ValueError) as error:
+        raise ValueError(f"gave {name} that are not an array of numbers: {error}") from None
+    if array.shape != shape:
+        raise ValueError(f"gave {name} of shape {array.shape}, not {shape}")
+    return array

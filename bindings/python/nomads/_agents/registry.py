@@ -2,15 +2,18 @@
 
 from __future__ import annotations
 
+import ast
 import importlib
+import re
 import sys
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
 
 from nomads._agents.agent import Agent, Chooser, blame_agent, reset_agent
-from nomads._agents.evaluator import BatchedSearch
+from nomads._agents.evaluator import BatchedSearch, Evaluator
+from nomads._agents.evaluator_agent import EvaluatorAgent
 from nomads._agents.spec import Kind, Spec
-from nomads._base.checks import optional_import, seed_of
+from nomads._base.checks import optional_import, quoted, seed_of
 from nomads._base.files import PathLike, require_existing
 
 if TYPE_CHECKING:
@@ -18,14 +21,21 @@ if TYPE_CHECKING:
 
     from nomads._agents.pytorch.agent import ModelAgent
 
+_ARGUMENT = r"""(?:"[^"]*+"|'[^']*+'|\[[^]]*+]|\([^)]*+\)|[^,])++"""
+_WORDS = {"true": "True", "false": "False"}
 
-def agent(spec: str, seed: int | None = None, **settings: Any) -> Any:
+
+def agent(
+    spec: str, seed: int | None = None, *, evaluator: Evaluator | None = None, **settings: Any
+) -> Any:
     """The agent that a string names, such as "mcts:seconds=0.5,threads=2".
 
-    The names are random, greedy, uct, mcts and net, which give an `Agent`, and py:module:Class,
-    which gives an instance of that class, reset with the seed if one is given. Settings may also be
-    keywords.
+    The names are random, greedy, uct, mcts and net, which give an `Agent`, and
+    py:module:Class:k=3, which gives Class(k=3), reset with the seed if one is given. Settings may
+    also be keywords. With `evaluator`, mcts asks that function, as in `search_many`.
     """
+    if evaluator is not None:
+        return EvaluatorAgent(spec, evaluator, seed, settings)
     return make_agent(Spec(spec, settings), seed)
 
 
@@ -69,20 +79,35 @@ def model_of_spec(spec: Spec, seed: int | None) -> ModelAgent:
 def _class_agent(spec: Spec, seed: int | None) -> Chooser:
     """The module may lie in the working folder."""
     seed = None if seed is None else seed_of(seed)
-    parts = [part.strip() for part in spec.text.split(":")]
+    parts = [part.strip() for part in spec.text.split(":", 3)]
     with blame_agent(spec.text):
-        if spec.given:
-            raise ValueError("a Python agent takes no settings")
-        if len(parts) != 3 or not all(parts):
-            raise ValueError("write a Python agent as py:module:Class")
+        if len(parts) < 3 or not all(parts[:3]):
+            raise ValueError("write a Python agent as py:module:Class, or py:module:Class:k=3")
+        arguments = _arguments_in("".join(parts[3:])) | spec.given
         if "" not in sys.path:
             sys.path.append("")
-        made: Chooser = getattr(importlib.import_module(parts[1]), parts[2])()
+        made: Chooser = getattr(importlib.import_module(parts[1]), parts[2])(**arguments)
         if not callable(getattr(made, "choose", None)):
             raise ValueError("it has no method choose(view)")
         if seed is not None:
             reset_agent(made, seed)
     return made
+
+
+def _arguments_in(text: str) -> dict[str, Any]:
+    """Of "k=3,name=x,sizes=[1,2]". What is no Python literal, nor true or false, is text."""
+    arguments = {}
+    for part in filter(None, map(str.strip, re.findall(_ARGUMENT, text))):
+        name, equals, value = map(str.strip, part.partition("="))
+        if not equals or not name.isidentifier():
+            raise ValueError(f"write each argument as name=value, not {quoted(part)}")
+        if name in arguments:
+            raise ValueError(f"{quoted(name)} is given twice")
+        try:
+            arguments[name] = ast.literal_eval(_WORDS.get(value.lower(), value))
+        except (ValueError, SyntaxError):
+            arguments[name] = value
+    return arguments
 
 
 _MAKERS: dict[Kind, Callable[[Spec, int | None], Chooser]] = {

@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from nomads import _core
+from nomads._agents.tree import Tree, tree_of
 from nomads._games.kit import kit_of
 from nomads._games.marks import AdvisedTurn
 from nomads._games.pictures import svg
@@ -65,6 +66,8 @@ class SearchStats(Mapping[str, Any]):
     """The tree stopped growing, and the search went on without it."""
     threads: int = 1
     """Those that it had use for, which may be fewer than it was given."""
+    reused: int = 0
+    """The visits that the root had kept from an agent's earlier searches."""
 
     def __getitem__(self, name: str) -> Any:
         return asdict(self)[name]
@@ -88,6 +91,8 @@ class SearchResult:
     seed: int
     turns: tuple[TurnResult, ...] = ()
     """With `turns=`: whole turns that end in different positions, best first."""
+    tree: Tree | None = field(default=None, compare=False)
+    """With `tree=True`: a snapshot of the search, from its root."""
 
     @property
     def best(self) -> Move:
@@ -180,5 +185,7 @@ def result_of(native: _core.Result, view: View, spec: str, seed: int) -> SearchR
         _core.instruction_set(),
         native.memory_limit_reached,
         native.threads,
+        native.reused,
     )
-    return SearchResult(view, moves, native.simulations, stats, spec, seed, turns)
+    tree = tree_of(native, view.game)
+    return SearchResult(view, moves, native.simulations, stats, spec, seed, turns, tree)

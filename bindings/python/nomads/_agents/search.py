@@ -3,22 +3,17 @@
 import itertools
 import math
 from collections.abc import Iterable, Iterator
-from typing import Any, SupportsIndex
+from typing import Any
 
 from nomads import _core
 from nomads._agents.agent import LOWER_MEMORY, Entrant
 from nomads._agents.evaluator import BatchedSearch, Evaluator, require_evaluator
+from nomads._agents.focus import Belief, Moves, focus_of, turn_count
 from nomads._agents.result import SearchResult, result_of
 from nomads._agents.spec import Spec
-from nomads._base.checks import seed_of, whole_number
+from nomads._base.checks import seed_of
 from nomads._base.errors import if_memory_runs_out
-from nomads._model.game import Move
 from nomads._model.state import State, View, movers_view
-
-MAX_TURNS = 100
-
-Moves = Iterable[Move | str | SupportsIndex]
-_Focus = tuple[list[int], int]
 
 
 def search(
@@ -29,6 +24,8 @@ def search(
     evaluator: Evaluator | None = None,
     moves: Moves | None = None,
     turns: int | None = None,
+    tree: bool = False,
+    belief: Belief | None = None,
     **settings: Any,
 ) -> SearchResult:
     """Searches a position. Given a state, it sees only the mover's view.
@@ -37,12 +34,13 @@ def search(
     setting of the agent may be a keyword too, like `threads=2`. For `evaluator`, see `search_many`.
 
     With `moves`, it searches only those. With `turns`, it spends half of the budget on comparing
-    so many whole turns, which end in different positions.
+    so many whole turns, which end in different positions. With `tree`, the result has a snapshot of
+    the search. `belief` lists (state, weight): the only deals of the hidden cards to consider.
     """
     view = movers_view(position)
-    focus = legal_ids(view, moves), _turn_count(turns)
+    focus = focus_of(view, moves, turns, tree, belief)
     if evaluator is None:
-        return next(analyse(view, Spec(agent, settings).focused(*focus), seed))[0]
+        return next(analyse(view, Spec(agent, settings).with_focus(focus), seed))[0]
     return _evaluated([view], [seed_of(seed)], agent, evaluator, settings, focus)[0]
 
 
@@ -57,9 +55,9 @@ def search_many(
 ) -> list[SearchResult]:
     """Searches each position of one game, with the budget for each. Threads share the positions.
 
-    `evaluator(batch)` takes the place of playouts. The batch has `features`, `mask` and `player`,
-    with a row for each leaf of any of the searches. It returns logits `[n, num_moves]` and shares
-    of the win `[n, players]`, from each row's mover on.
+    `evaluator(batch)` takes the place of playouts. The batch has `features`, `mask`, `player` and
+    `views`, with a row for each leaf of any of the searches. It returns logits `[n, num_moves]` and
+    shares of the win `[n, players]`, from each row's mover on. With None for those, playouts stay.
     """
     views = []
     for index, position in enumerate(positions):
@@ -71,28 +69,10 @@ def search_many(
             raise ValueError(f"position {index} is of {views[index].game}, not {views[0].game}")
     base = seed_of(seed)
     seeds = [_core.mix(base, index) for index in range(len(views))]
-    focus: _Focus = [], _turn_count(turns)
+    focus = _core.Focus([], turn_count(turns), False, [])
     if evaluator is None:
-        return search_seeded(views, seeds, Spec(agent, settings).focused(*focus))
+        return search_seeded(views, seeds, Spec(agent, settings).with_focus(focus))
     return _evaluated(views, seeds, agent, evaluator, settings, focus)
-
-
-def legal_ids(view: View, moves: Moves | None) -> list[int]:
-    """Of the moves to search at the root. None means all, and gives no ids."""
-    if moves is None:
-        return []
-    if isinstance(moves, str | bytes) or not isinstance(moves, Iterable):
-        raise TypeError(f"moves must be a list of moves, like [{moves!r}]")
-    ids = [view._id_of(move) for move in moves]
-    if not ids:
-        raise ValueError("the list of moves to search is empty: leave it out to search them all")
-    for number in set(ids):
-        view.copy().play(number)
-    return ids
-
-
-def _turn_count(turns: int | None) -> int:
-    return 0 if turns is None else whole_number("turns", turns, 1, MAX_TURNS)
 
 
 def search_seeded(
@@ -112,11 +92,11 @@ def _evaluated(
     agent: str,
     evaluator: Evaluator,
     settings: dict[str, Any],
-    focus: _Focus,
+    focus: _core.Focus,
 ) -> list[SearchResult]:
     require_evaluator(evaluator)
-    batched, natives = BatchedSearch(agent, settings), [view._native for view in views]
-    batched.spec = batched.spec.focused(*focus)
+    batched = BatchedSearch(agent, settings).with_focus(focus)
+    natives = [view._native for view in views]
     found = batched.run(evaluator, views[0].game, natives, seeds, lines=True) if views else []
     return list(map(result_of, found, views, itertools.repeat(batched.spelled), seeds))
 

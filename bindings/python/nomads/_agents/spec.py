@@ -38,8 +38,11 @@ class Spec:
 
     def focused(self, moves: Sequence[int] = (), turns: int = 0) -> Spec:
         """For one question: only these moves at the root, and so many whole turns."""
+        return self.with_focus(_core.Focus(moves, turns, False, []))
+
+    def with_focus(self, focus: _core.Focus) -> Spec:
         spec = copy.copy(self)
-        spec.native = self.native.focused(moves, turns)
+        spec.native = self.native.focused(focus)
         return spec
 
     @cached_property

@@ -21,17 +21,51 @@ class Record:
     moves: tuple[Move, ...]
     seat: int | None = None
     """If set, the moves are as this seat saw them, with `?` for the others' cards."""
+    start: State | View | None = None
+    """The position before the first move, if that is not the start of the game."""
+
+    def __post_init__(self) -> None:
+        if (start := self.start) is None:
+            return
+        if not isinstance(start, State | View) or start.game != self.game:
+            raise ValueError(f"a record of {self.game!r} cannot start from {start!r}")
+        if isinstance(start, View) and start.seat != self.seat:
+            raise ValueError(f"a record that starts from this view needs seat={start.seat}")
+        if isinstance(start, State) and self.seat is not None:
+            start = start.view(self.seat)
+        object.__setattr__(self, "start", start.copy())
 
     def replay(self, steps: int | None = None) -> State | View:
         """The position after the first `steps` moves, or after all of them."""
-        start = self.game.new_state()
-        position = start if self.seat is None else start.view(self.seat)
+        position = self.game.new_state() if self.start is None else self.start.copy()
+        if isinstance(position, State) and self.seat is not None:
+            position = position.view(self.seat)
         for move in self.moves[:steps]:
             position.play(move)
         return position
 
+    def seen_by(self, seat: int) -> Record:
+        """The same game as one seat saw it, with nothing that the seat did not know."""
+        state = self.replay(0)
+        if isinstance(state, View):
+            if seat != self.seat:
+                raise ValueError(
+                    f"the game was written down by seat {self.seat}, "
+                    f"so it does not say what seat {seat} knew"
+                )
+            return self
+        seat, seen = state._seat(seat), []
+        for move in self.moves:
+            seen.append(state.observed(move, seat))
+            state.play(move)
+        return Record(self.game, tuple(seen), seat, self.start)
+
     def __str__(self) -> str:
         header = header_of(self.game, self.seat, VERSION)
+        if self.start is not None:  # a position file, in its form as JSON
+            entries = header | self.start.table() | {"moves": list(map(str, self.moves))}
+            lines = [f"  {json.dumps(key)}: {json.dumps(value)}" for key, value in entries.items()]
+            return "{\n" + ",\n".join(lines) + "\n}\n"
         lines = [f"{key}: {_header_value(value)}" for key, value in header.items()]
         return "".join(f"{line}\n" for line in [*lines, *self.moves])
 

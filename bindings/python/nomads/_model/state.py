@@ -9,11 +9,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from nomads import _core
-from nomads._base.checks import seed_of, whole_number
+from nomads._base.checks import quoted, seed_of, whole_number
 from nomads._base.errors import reworded
 
 if TYPE_CHECKING:
     from nomads._model.game import Game, Move
+
+MAX_PLAYOUTS = 100_000_000
 
 _MOST_LISTED = 40
 
@@ -21,7 +23,7 @@ Table = dict[str, Any]
 
 
 class _Position(_core.PositionBase):
-    # `play`, `legal_moves`, `copy`, `is_over` and `player` are in bindings/module/stepping.cpp.
+    # The calls of every step, such as `play` and `key`, are in bindings/module/stepping.cpp.
     __slots__ = ()
 
     _repr_svg_: ClassVar[Callable[..., str]]
@@ -107,6 +109,20 @@ class State(_core.StateBase, _Position):
         """
         return list(map(self._game._move, self._native.deal(seed_of(seed))))
 
+    def playouts(
+        self, count: int, *, seed: int | None = None, policy: str = "random"
+    ) -> NDArray[np.int32]:
+        """The final scores of so many games from here, `[count, players]`. The state is unchanged.
+
+        `policy` is "random", or "guided" for the rules of thumb that `mcts` plays by.
+        """
+        if policy not in ("random", "guided"):
+            raise ValueError(f'policy must be "random" or "guided", not {quoted(policy)}')
+        shape = whole_number("count", count, 0, MAX_PLAYOUTS), self._game.players
+        scores = np.empty(shape, np.int32)
+        self._native.play_out(scores, policy == "guided", seed_of(seed))
+        return scores
+
     def view(self, seat: int) -> View:
         """What this seat knows."""
         return View(self._game, self._native.view(self._seat(seat)))
@@ -151,6 +167,13 @@ class View(_core.ViewBase, _Position):
 
     def __repr__(self) -> str:
         return f"<View from seat {self.seat} of {self._summary()}>"
+
+
+def leads_of(scores: NDArray[np.int32]) -> NDArray[np.int32]:
+    """For each row of scores, the points ahead of the best other seat."""
+    ordered = np.sort(scores)
+    best, second = ordered[:, -1:], ordered[:, -2:-1]
+    return scores - np.where(scores == best, second, best)
 
 
 def movers_view(position: State | View) -> View:

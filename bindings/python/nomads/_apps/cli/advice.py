@@ -4,8 +4,8 @@ import textwrap
 from collections.abc import Iterable, Iterator
 
 from nomads._advice.adviser import Adviser, Choice
+from nomads._agents.focus import Moves
 from nomads._agents.result import SearchResult, mark_of
-from nomads._agents.search import Moves
 from nomads._base.progress import progress_bar
 from nomads._model.state import State, View
 
