@@ -52,6 +52,8 @@ class AnyState : public AnyPosition {
                           Monitor& monitor) const = 0;
 };
 
+using States = std::span<const AnyState* const>;
+
 // A native agent, or search, in full.
 struct Entrant {
     Settings settings;
@@ -61,8 +63,8 @@ struct Entrant {
 // An agent from outside, in a match. It is called on the thread that runs the match.
 struct Guest {
     std::function<void(Word seed)> reset;
-    std::function<Move(std::unique_ptr<AnyView>)> choose;
-    std::function<void(Move)> observe;  // optional
+    std::function<Move(std::unique_ptr<AnyView>)> choose;  // it may throw Forfeit
+    std::function<void(Move)> observe;                     // optional
 };
 
 using Lineup = std::vector<std::variant<Entrant, Guest>>;
@@ -99,6 +101,7 @@ class AnyBatch {
 class AnyMatch {
   public:
     virtual ~AnyMatch() = default;
+    virtual void arrange(States starts, const MatchTerms& terms) = 0;
     virtual void play(std::span<const std::int64_t> numbers, Monitor& monitor) = 0;
     virtual GameLog take_finished() = 0;
     virtual std::vector<std::uint16_t> unfinished_moves() const = 0;
@@ -107,6 +110,7 @@ class AnyMatch {
 class AnyEnv {
   public:
     virtual ~AnyEnv() = default;
+    virtual void start_from(States starts) = 0;
     virtual void reset(const Rows& rows, Monitor& monitor) = 0;
     virtual void step(std::span<const std::int64_t> ids, const Rows& rows, Feedback feedback,
                       Monitor& monitor) = 0;

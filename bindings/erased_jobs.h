@@ -132,6 +132,12 @@ class Match final : public AnyMatch {
               *game_, [this](int slot) { return agent_for(slot); }, seed,
               has_guests() ? 1 : threads) {}
 
+    void arrange(States starts, const MatchTerms& terms) override {
+        require(terms.lineups >= 1, "a round has one line-up or more");
+        match_.starts = unwrap_starts(*game_, starts);
+        match_.terms = terms;
+    }
+
     void play(std::span<const std::int64_t> numbers, Monitor& monitor) override {
         require(std::ranges::all_of(numbers, [](std::int64_t number) { return number >= 0; }),
                 "games are numbered from 0");
@@ -168,6 +174,7 @@ class Env final : public AnyEnv {
           network_(std::move(network)),
           env_(*game_, settings, network_.get()) {}
 
+    void start_from(States starts) override { env_.starts = unwrap_starts(*game_, starts); }
     void reset(const Rows& rows, Monitor& monitor) override { env_.reset(rows, monitor); }
 
     void step(std::span<const std::int64_t> ids, const Rows& rows, Feedback feedback,

@@ -159,4 +159,14 @@ const auto& unwrap(const G& game, const AnyPosition& position) {
     return erased->value;
 }
 
+template <Game G>
+std::vector<typename G::State> unwrap_starts(const G& game, States starts) {
+    std::vector<typename G::State> states;
+    for (const AnyState* start : starts) {
+        require(start != nullptr && start->actor() != Over, "a start is a game that is not over");
+        states.push_back(unwrap<State<G>>(game, *start));
+    }
+    return states;
+}
+
 }  // namespace nomads::erased

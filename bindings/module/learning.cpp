@@ -20,6 +20,10 @@ void bind_env(py::module_& module) {
                 game, game->env(settings, opponents != nullptr ? opponents->network : nullptr),
                 size};
         }))
+        .def("start_from",
+             [](EnvOfGame& self, const std::vector<const AnyState*>& starts) {
+                 self.env->start_from(starts);
+             })
         .def("reset",
              [](EnvOfGame& self, const py::dict& arrays) {
                  const Rows rows = rows_of(arrays, self.game->facts(), self.size);

@@ -12,7 +12,8 @@ py::dict columns_of(const GameLog& log) {
                     "decisions"_a = array_of(log.decisions),
                     "simulations"_a = array_of(log.simulations),
                     "seconds"_a = array_of(log.seconds), "digests"_a = array_of(log.digests),
-                    "lengths"_a = array_of(log.lengths), "moves"_a = array_of(log.moves));
+                    "lengths"_a = array_of(log.lengths), "moves"_a = array_of(log.moves),
+                    "forfeits"_a = array_of(log.forfeits));
 }
 
 py::list tuples_of(const std::vector<MoveReport>& reports) {
@@ -89,14 +90,26 @@ void bind_matches(py::module_& module) {
                          std::function<void(Move)> observe) {
             const auto ask = [choose](std::unique_ptr<AnyView> view) {
                 const py::gil_scoped_acquire acquire;
-                return choose(std::move(view)).cast<Move>();
+                const py::object move = choose(std::move(view));
+                if (move.is_none()) throw Forfeit{};
+                return move.cast<Move>();
             };
             return Guest{reset.cast<std::function<void(Word)>>(), ask, std::move(observe)};
         }));
 
     py::class_<AnyMatch>(module, "Match")
-        .def(py::init([](const AnyGame& game, const Lineup& lineup, Word seed, int threads) {
-            return game.match(lineup, seed, threads);
+        .def(py::init([](const AnyGame& game, Lineup lineup, Word seed, int threads,
+                         const std::vector<const AnyState*>& starts, int lineups, bool same_deals,
+                         std::optional<double> time_limit) {
+            // A search that has forfeited need not go on.
+            for (auto& slot : lineup)
+                if (auto* entrant = std::get_if<Entrant>(&slot); entrant != nullptr && time_limit)
+                    entrant->settings.seconds =
+                        std::min(entrant->settings.seconds.value_or(*time_limit), *time_limit);
+            std::unique_ptr<AnyMatch> match = game.match(lineup, seed, threads);
+            match->arrange(starts,
+                           {lineups, same_deals, time_limit.value_or(MatchTerms{}.time_limit)});
+            return match;
         }))
         .def("play",
              [](AnyMatch& match, const InputArray<std::int64_t>& numbers,

@@ -5,6 +5,15 @@
 
 namespace nomads {
 
+struct MatchTerms {
+    int lineups = 1;          // so many take the deals in turn, which makes a round
+    bool same_deals = false;  // for all the line-ups of a round
+    double time_limit = std::numeric_limits<double>::infinity();  // in seconds, for a move
+};
+
+// An agent throws this in place of a move.
+struct Forfeit {};
+
 // Finished games, in columns. A "slot" is a place in the line-up, and moves round the table: in
 // game number g, slot k has seat (k + g) % players, and the deal is number g / players.
 struct GameLog {
@@ -15,7 +24,8 @@ struct GameLog {
     std::vector<float> seconds;
     std::vector<Key> digests;  // equal for games with equal moves
     std::vector<std::int32_t> lengths;
-    std::vector<std::uint16_t> moves;  // of all the games, one after another
+    std::vector<std::uint16_t> moves;    // of all the games, one after another
+    std::vector<std::uint8_t> forfeits;  // [games, players], by slot: 1 or 0
 
     void append(const GameLog& other) {
         const auto extend = [&](auto column) {
@@ -38,6 +48,7 @@ struct GameLog {
         act(&GameLog::digests);
         act(&GameLog::lengths);
         act(&GameLog::moves);
+        act(&GameLog::forfeits);
     }
 };
 
@@ -64,38 +75,76 @@ class Dealer {
 // With no chance to vary the games, a deal is this many random moves.
 constexpr int OpeningMoves = 4;
 
-// Plays one game into `log`. If an agent throws, the log's moves are the game so far.
+// Puts the slots that forfeited below all others, and the first of them lowest.
+inline void demote(std::span<const int> forfeited, GameLog& log) {
+    int lowest = std::numeric_limits<int>::max();
+    for (std::size_t slot = 0; slot < log.scores.size(); ++slot)
+        if (log.forfeits[slot] == 0) lowest = std::min(lowest, log.scores[slot]);
+    for (auto slot = forfeited.rbegin(); slot != forfeited.rend(); ++slot)
+        lowest = log.scores[*slot] = std::min(log.scores[*slot], lowest - 1);
+}
+
+// The agent's move, or nothing if it forfeits. Adds the time that it took to `seconds`.
+template <Game G>
+std::optional<Move> ask(Agent<G>& agent, const typename G::State& state, double time_limit,
+                        Monitor& monitor, float& seconds) try {
+    const Clock::time_point began = Clock::now();
+    const Move move = agent.choose_at(state, monitor);
+    const double taken = seconds_since(began);
+    seconds += static_cast<float>(taken);
+    return taken < time_limit ? std::optional(move) : std::nullopt;
+} catch (const Forfeit&) {
+    return std::nullopt;
+}
+
+// Plays one game into `log`. If an agent throws, the log's moves are the game so far. Rounds take
+// any `starts` in turn. A seat that is forfeited plays on at random, so the others can finish.
 template <Game G>
 void play_game(const G& game, std::span<const std::unique_ptr<Agent<G>>> lineup, Word seed,
+               std::span<const typename G::State> starts, const MatchTerms& terms,
                std::int64_t number, Monitor& monitor, GameLog& log) {
-    enum Stream : std::uint8_t { Deals, Agents };
+    enum Stream : std::uint8_t { Deals, Agents, Forfeits };
     const int players = game.players();
+    const std::int64_t round = number / players / terms.lineups;
+    const std::int64_t deal = terms.same_deals ? round : number / players;
     PerSeat<int> slot_at{};
     bool observed_by_any = false;
     log.clear();
     for (int slot = 0; slot < players; ++slot) {
         slot_at[(slot + number) % players] = slot;
-        lineup[slot]->reset(mix(seed, Agents, number, slot));
+        lineup[slot]->reset(mix(seed, Agents, deal * players + number % players, slot));
         lineup[slot]->simulations = 0;
         observed_by_any |= lineup[slot]->observes;
     }
     log.decisions.assign(players, 0);
     log.seconds.assign(players, 0);
+    log.forfeits.assign(players, 0);
+    FixedList<int, MaxSeats> forfeited;
 
-    Dealer<G> dealer(game, mix(seed, Deals, number / players));
-    typename G::State state = game.start();
+    Dealer<G> dealer(game, mix(seed, Deals, deal));
+    typename G::State state = starts.empty() ? game.start() : starts[round % starts.size()];
+    const std::size_t opening = HasChance<G> || !starts.empty() ? 0 : OpeningMoves;
+    const auto timed_move = [&](int slot) {
+        if (log.forfeits[slot] == 0) {
+            if (const std::optional<Move> chosen =
+                    ask(*lineup[slot], state, terms.time_limit, monitor, log.seconds[slot]))
+                return *chosen;
+            log.forfeits[slot] = 1;
+            forfeited.push_back(slot);
+        }
+        Rng rng(mix(seed, Forfeits, number, log.moves.size()));
+        return game.sample_move(state, rng);
+    };
     Key digest = 0;
     for (Seat actor = game.actor(state); actor != Over; actor = game.actor(state)) {
         Move move;
-        if (actor == Chance || (!HasChance<G> && log.moves.size() < OpeningMoves)) {
+        if (actor == Chance || log.moves.size() < opening) {
             move = dealer.draw(state);
         } else {
-            Agent<G>& agent = *lineup[slot_at[actor]];
-            const Clock::time_point began = agent.timed ? Clock::now() : Clock::time_point();
-            move = agent.choose_at(state, monitor);
-            if (agent.timed)
-                log.seconds[slot_at[actor]] += static_cast<float>(seconds_since(began));
-            ++log.decisions[slot_at[actor]];
+            const int slot = slot_at[actor];
+            Agent<G>& agent = *lineup[slot];
+            move = agent.timed ? timed_move(slot) : agent.choose_at(state, monitor);
+            ++log.decisions[slot];
         }
         log.moves.push_back(move.id);
         digest = fold(digest ^ (move.id + GoldenRatio), GoldenRatio);
@@ -111,6 +160,7 @@ void play_game(const G& game, std::span<const std::unique_ptr<Agent<G>>> lineup,
         log.scores.push_back(game.score(state, static_cast<Seat>((slot + number) % players)));
         log.simulations.push_back(lineup[slot]->simulations);
     }
+    if (!forfeited.empty()) demote(forfeited, log);
 }
 
 // Plays games on many threads, and hands over the finished ones while others are under way.
@@ -136,7 +186,8 @@ class Match {
                       WorkerState& own = workers_[worker];
                       monitor.check();
                       for (auto i = task * stride; i < std::min(games, (task + 1) * stride); ++i) {
-                          play_game<G>(game_, own.lineup, seed_, numbers[i], monitor, own.current);
+                          play_game<G>(game_, own.lineup, seed_, starts, terms, numbers[i], monitor,
+                                       own.current);
                           const std::scoped_lock lock(own.mutex);
                           own.finished.append(own.current);
                       }
@@ -156,6 +207,9 @@ class Match {
 
     // On one thread: the moves of the game that was under way when play() threw.
     const std::vector<std::uint16_t>& unfinished_moves() const { return workers_[0].current.moves; }
+
+    std::vector<typename G::State> starts;
+    MatchTerms terms;
 
   private:
     struct alignas(64) WorkerState {

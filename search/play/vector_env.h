@@ -76,6 +76,8 @@ class VectorEnv {
     std::vector<Episode> episodes;
     std::int64_t tick = 0;
 
+    std::vector<State> starts;  // which new games take in turn, if there are any
+
   private:
     void require_legal(std::size_t index, std::int64_t id) const {
         if (id < 0 || id >= game_.num_moves())
@@ -110,10 +112,20 @@ class VectorEnv {
     }
 
     void restart(int index, Episode& episode, Rng& rng, int worker, Monitor& monitor) {
-        do {
-            episode = {game_.start(), episode.number + 1};
+        constexpr int MostTries = 1000;
+        for (int tries = 0; tries < MostTries; ++tries) {
+            episode = {start_of(index, episode.number), episode.number + 1};
             play_to_caller(index, episode, rng, worker, monitor);
-        } while (game_.actor(episode.state) == Over);
+            if (game_.actor(episode.state) != Over) return;
+        }
+        fail(MostTries, " games in a row ended before your seat had a move: give other starts");
+    }
+
+    // A caller whose seat goes round plays each start from every seat.
+    State start_of(int index, std::int64_t earlier) const {
+        if (starts.empty()) return game_.start();
+        const int repeats = opponents_.empty() || settings_.seat ? 1 : game_.players();
+        return starts[(index + earlier / repeats) % starts.size()];
     }
 
     void play_to_caller(int index, Episode& episode, Rng& rng, int worker, Monitor& monitor) {

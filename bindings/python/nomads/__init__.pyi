@@ -14,6 +14,7 @@ from ._agents.search import search as search, search_many as search_many
 from ._compare.jobs import AgentError as AgentError
 from ._compare.matches import MatchReport as MatchReport, match as match
 from ._compare.sequential import SprtReport as SprtReport, sprt as sprt
+from ._compare.stored import load_report as load_report
 from ._compare.tournaments import TournamentReport as TournamentReport, tournament as tournament
 from ._formats.load import load as load
 from ._games.kit import GameKit as GameKit, register_kit as register_kit

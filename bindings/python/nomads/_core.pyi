@@ -174,14 +174,23 @@ class Guest:
     def __init__(
         self,
         reset: Callable[[int], None],
-        choose: Callable[[View], int],
+        choose: Callable[[View], int | None],
         observe: Callable[[int], None] | None,
         /,
     ) -> None: ...
 
 class Match:
     def __init__(
-        self, game: Game, lineup: Sequence[Entrant | Guest], seed: int, threads: int, /
+        self,
+        game: Game,
+        lineup: Sequence[Entrant | Guest],
+        seed: int,
+        threads: int,
+        starts: Sequence[State],
+        lineups: int,
+        same_deals: bool,
+        time_limit: float | None,
+        /,
     ) -> None: ...
     def play(self, numbers: NDArray[np.int64], on_poll: Callable[[], None] | None, /) -> None: ...
     def take_finished(self) -> dict[str, NDArray[Any]]: ...
@@ -226,6 +235,7 @@ class Env:
         seat: int | None,
         /,
     ) -> None: ...
+    def start_from(self, starts: Sequence[State], /) -> None: ...
     def reset(self, arrays: _Arrays, /) -> None: ...
     def step(self, ids: NDArray[np.int64], arrays: _Arrays, /) -> None: ...
     def state(self, index: int, /) -> State: ...

@@ -155,7 +155,7 @@ def test_a_name_stays_text_in_a_spreadsheet_and_a_terminal(name, tmp_path):
     ("agent", "workers"), [("mcts", 6), ("mcts:threads=3", 2), ("uct:threads=8", 1)]
 )
 def test_the_default_workers_leave_room_for_the_agents_own_threads(agent, workers, monkeypatch):
-    def refuse(_game, _lineup, _seed, threads):
+    def refuse(_game, _lineup, _seed, threads, *_terms):
         raise RuntimeError(f"{threads} workers")
 
     monkeypatch.setattr(_core, "available_threads", lambda: 6)

@@ -166,8 +166,8 @@ def test_a_folder_that_is_busy_newer_or_of_another_kind_is_refused(tmp_path):
     with pytest.raises(ValueError, match='format was "nomads-match"'):
         nomads.tournament("assyria", ["greedy", "random"], 10, out=tmp_path)
     path = tmp_path / "settings.json"
-    path.write_text(json.dumps(json.loads(path.read_text()) | {"version": 2}))
-    with pytest.raises(ValueError, match="version 2, but this nomads knows only up to 1"):
+    path.write_text(json.dumps(json.loads(path.read_text()) | {"version": 3}))
+    with pytest.raises(ValueError, match="version 3, but this nomads knows only up to 2"):
         play(tmp_path)
     path.unlink()
     with pytest.raises(ValueError, match=r"no settings\.json"):

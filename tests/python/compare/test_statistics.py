@@ -9,7 +9,7 @@ from scipy import stats
 
 import nomads
 from nomads._compare import ratings
-from nomads._compare.sequential import Hypotheses, SequentialTest
+from nomads._compare.sequential_tests import Hypotheses, ShareTest
 from nomads._compare.statistics import (
     ELO_PER_LOG_ODDS,
     elo_of_share,
@@ -88,7 +88,7 @@ def test_the_sequential_test_keeps_its_error_rates(players, luck):
     rng, hypotheses = np.random.default_rng(1), Hypotheses(0, 80, alpha=0.05, beta=0.15)
 
     def passes(elo):
-        test = SequentialTest(hypotheses, players)
+        test = ShareTest(hypotheses, players)
         while test.verdict == "undecided":
             test.add((rng.random((96, players // luck)) < share_of_elo(elo, players)).mean(axis=1))
         return test.verdict == "better"
@@ -102,7 +102,7 @@ def test_the_sequential_test_keeps_its_error_rates(players, luck):
 
 
 def test_for_wins_and_losses_the_ratio_is_walds():
-    test = SequentialTest(Hypotheses(0, 20, 0.05, 0.05), 2)
+    test = ShareTest(Hypotheses(0, 20, 0.05, 0.05), 2)
     test.add(np.array([1.0] * 7 + [0.0] * 3))
     share = share_of_elo(20, 2)
     expected = 7 * math.log(2 * share) + 3 * math.log(2 * (1 - share))
@@ -110,7 +110,7 @@ def test_for_wins_and_losses_the_ratio_is_walds():
 
 
 def test_identical_results_take_many_deals_to_decide():
-    test = SequentialTest(Hypotheses(0, 20, 0.05, 0.05), 2)
+    test = ShareTest(Hypotheses(0, 20, 0.05, 0.05), 2)
     test.add(np.full(200, 0.5))
     assert (test.verdict, test.deals) == ("not better", 50)
 

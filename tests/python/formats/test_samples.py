@@ -86,6 +86,17 @@ def test_folders_of_games_and_their_agents_specs(kind, tmp_path, monkeypatch):
     assert all(record.replay().is_over for record in report.records)
 
 
+@pytest.mark.parametrize("name", ["match-1", "sprt-1", "tournament-1", "gauntlet-1", "match-2"])
+def test_folders_of_games_give_their_reports(name):
+    stored = json.loads((SAMPLES / name / "report.json").read_text())
+    report = nomads.load_report(SAMPLES / name)
+    loaded = report.to_dict()
+    assert all(record.replay().is_over for record in report.records)
+    assert all(loaded[key] == stored[key] for key in ("format", "seed", "games", "deals"))
+    for old, new in zip(stored["agents"], loaded["agents"], strict=True):
+        assert new == new | old | {"seconds_per_move": new["seconds_per_move"]}
+
+
 def test_a_review_has_every_field_of_version_1():
     stored = json.loads((SAMPLES / "review-1.json").read_text())
     record = nomads.Record(CONNECT_FOUR, tuple(map(CONNECT_FOUR.move, "443")))
@@ -105,7 +116,7 @@ def test_a_match_of_the_network_is_reported_or_goes_on_by_the_same_command(tmp_p
     report = json.loads(run_nomads(*command).stdout)
     for old, new in zip(stored["agents"], report["agents"], strict=True):
         timed = {"seconds_per_move": pytest.approx(old["seconds_per_move"])}  # stored to 0.1 us
-        assert new == old | timed
+        assert new == new | old | timed
 
     games.write_text("".join(lines[:2]))
     assert run_nomads(*command).returncode == 0

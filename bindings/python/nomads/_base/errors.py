@@ -28,6 +28,13 @@ class MissingFileError(InputError, FileNotFoundError):
     """Bad input like any other, and also what Python callers expect of a missing file."""
 
 
+class WorkerError(ChildProcessError):
+    """A process that was playing games has died."""
+
+    report: Any = None
+    """In a match or a tournament, the report of the games that had finished, if any had."""
+
+
 def reworded(problem: Exception | str, message: str, **facts: Any) -> InputError:
     """An error with a new message, the facts of the problem, and these as well."""
     known = vars(problem) if isinstance(problem, InputError) else {"reason": str(problem)}

@@ -1,4 +1,4 @@
-"""Running jobs on this machine, or on a Ray cluster."""
+"""Running jobs in this process, in others of this machine, or on a Ray cluster."""
 
 import contextlib
 import itertools
@@ -10,7 +10,7 @@ from typing import Any, TypeVar
 
 from nomads._base.checks import optional_import, printable, quoted
 
-BACKENDS = ("local", "ray")
+BACKENDS = ("local", "processes", "ray")
 
 _RETRIES = 10  # of a job whose worker died
 _CONNECT_SECONDS = 5
@@ -21,7 +21,7 @@ _Result = TypeVar("_Result")
 def check_backend(backend: str, address: str | None) -> None:
     """Refuses a wrong choice before any work is done."""
     if backend not in BACKENDS:
-        raise ValueError(f"backend must be local or ray, not {quoted(backend)}")
+        raise ValueError(f"backend must be processes, local or ray, not {quoted(backend)}")
     if address is not None and backend != "ray":
         raise ValueError("an address is that of a Ray cluster, so it needs the backend ray")
     if backend == "ray":
@@ -33,17 +33,22 @@ def run_jobs(
     backend: str = "local",
     address: str | None = None,
     cpus: int = 1,
+    processes: int = 1,
 ) -> Generator[_Result, None, None]:
     """Yields each job's result as it finishes. Closing the generator cancels the rest.
 
     Locally, jobs run in order on the calling thread, where Ctrl-C reaches them, and each starts its
-    own threads. On Ray they run side by side on `cpus` cores each, and finish in any order. There a
-    job must pickle and be safe to repeat, since it runs again if its worker dies. Jobs are taken
-    from `jobs` only as room comes free, and an exception in one reaches the caller as it is.
+    own threads. Elsewhere they must pickle, run side by side on `cpus` cores each, and finish in
+    any order. If one of the `processes` dies, that is an error, while Ray runs the job again. Jobs
+    are taken only as room comes free, and an exception in one reaches the caller as it is.
     """
     check_backend(backend, address)
     if backend == "local":
         yield from (job() for job in jobs)
+    elif backend == "processes":
+        from nomads._base.processes import run_in_processes  # it is slow to load
+
+        yield from run_in_processes(iter(jobs), processes, cpus)
     else:
         with _connected(address) as ray:
             yield from _run_on_ray(ray, iter(jobs), cpus)

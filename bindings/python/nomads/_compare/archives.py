@@ -68,5 +68,7 @@ class ReplayedMoves:
         (agents,) = self.schedule.agents_of(numbers)
         lineup = [self.contestants[agent] for agent in agents]
         played: list[Batch] = []
-        Job(self.game, lineup, self.seed, numbers, 1).play(played.append)
+        Job(self.game, lineup, self.schedule.cut_to(numbers), self.seed, numbers, 1).play(
+            played.append
+        )
         return list(played[0]["moves"].tolist())

@@ -3,29 +3,34 @@
 import contextlib
 import sys
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field, replace
+from pathlib import Path
 from typing import Any, Generic, TypeVar
 
 from nomads._agents.agent import LOWER_MEMORY
-from nomads._base.checks import seed_of, threads_of
-from nomads._base.errors import if_memory_runs_out
+from nomads._base.checks import real_number, seed_of, threads_of, whole_number
+from nomads._base.errors import WorkerError, if_memory_runs_out
 from nomads._base.files import PathLike
 from nomads._base.jobs import check_backend
 from nomads._base.progress import console, progress_bar
-from nomads._base.saving import locked_folder
+from nomads._base.saving import locked_folder, write_atomically
 from nomads._compare import folder
 from nomads._compare.archives import ReplayedMoves, StoredMoves
-from nomads._compare.contestants import Contestant, Entry
-from nomads._compare.jobs import AgentError, Job, Keep, play_on_ray
+from nomads._compare.contestants import Entry, Listed, enter
+from nomads._compare.jobs import AgentError, Job, Keep
+from nomads._compare.pieces import play_in_pieces
 from nomads._compare.report import Report
 from nomads._compare.results import Archive, Batch, Ledger, Results
 from nomads._compare.schedule import Schedule
-from nomads._formats.match_folder import REPORT, VERSION
-from nomads._formats.stamps import stamp
+from nomads._formats.match_folder import REPORT, STARTS, VERSION
+from nomads._formats.stamps import Header, stamp
 from nomads._model.game import Game
+from nomads._model.starts import starts_digest, starts_of, starts_text
+from nomads._model.state import State
 
 _REDRAW_SECONDS, _LOG_SECONDS = 0.25, 10.0
+_TIME_LIMITS = 1e-3, 1e6
 
 _Report = TypeVar("_Report", bound=Report)
 
@@ -38,40 +43,52 @@ class _Decided(Exception):
 class Contest(Generic[_Report]):
     kind: str
     game: Game
-    contestants: list[Contestant]
     schedule: Schedule
     make_report: Callable[[Game, int, list[Entry], Results], _Report]
     own_settings: dict[str, Any] = field(default_factory=dict)
     """Those of this kind of contest, which a folder must keep."""
+    own_notes: dict[str, Any] = field(default_factory=dict)
+    """What its report needs besides, which may change from run to run."""
+    ledger: Ledger = field(init=False)
     stops_early = False
 
     def report(self, end: int | None = None) -> _Report:
         """Of the games so far, or those with numbers below `end`."""
-        entries = [contestant.entry for contestant in self.contestants]
-        return self.make_report(self.game, self.seed, entries, self.ledger.results(end))
-
-    def settings(self) -> dict[str, Any]:
-        """All that a folder's games and results depend on, but the seed."""
-        agents = [{"spec": c.entry.spec, "weights": c.entry.weights} for c in self.contestants]
-        shared = {"agents": agents, "games": self.schedule.games_per_table}
-        return stamp(self.kind, VERSION, self.game) | shared | self.own_settings
+        return self.make_report(self.game, self.seed, self.entries, self.ledger.results(end))
 
     def decided(self) -> bool:
         """Whether the rest of the schedule can be left unplayed."""
         return False
 
+    def resume(self, stored: Header, entries: list[Entry]) -> None:
+        """Takes a folder's seed, and its spelling of the specs."""
+        if stored["version"] == 1:  # each table of a gauntlet had deals of its own
+            self.schedule = self.ledger.schedule = replace(self.schedule, same_deals=False)
+        self.seed = whole_number("seed", stored["seed"], 0, 2**64 - 1)
+        specs = [agent["spec"] for agent in stored["agents"]]
+        self.entries = [replace(each, spec=spec) for each, spec in zip(entries, specs, strict=True)]
+
     def run(
         self,
+        agents: Listed,
         seed: int | None,
         threads: int | None,
         out: PathLike | None,
         progress: bool,
         backend: str,
         address: str | None,
+        starts: Iterable[State] | None,
+        time_limit: float | None,
     ) -> _Report:
         check_backend(backend, address)
+        if time_limit is not None:
+            time_limit = real_number("time_limit", time_limit, *_TIME_LIMITS)
+        starts = starts_of(self.game, starts)
+        self.schedule = replace(self.schedule, starts=starts, time_limit=time_limit)
         self.seed = seed_of(seed)
-        own_threads = max(contestant.threads for contestant in self.contestants)
+        self._contestants = enter(agents, self.game)
+        self.entries = [contestant.entry for contestant in self._contestants]
+        own_threads = max(contestant.threads for contestant in self._contestants)
         if threads is not None:
             workers = threads_of(threads)
         else:
@@ -81,18 +98,14 @@ class Contest(Generic[_Report]):
             advice = f"the results of {self.schedule.games:,} games do not fit, so play fewer"
             stack.enter_context(if_memory_runs_out(advice))
             self.ledger = Ledger(self.schedule, self._archive(out is None and backend == "local"))
-            if any(contestant.searches for contestant in self.contestants):
+            if any(contestant.searches for contestant in self._contestants):
                 stack.enter_context(
                     if_memory_runs_out(f"{LOWER_MEMORY}, or play fewer games at once")
                 )
             sinks: list[Keep] = [self.ledger.add]
             if out is not None:
                 path = stack.enter_context(locked_folder(out))
-                given = None if seed is None else self.seed
-                stored = folder.claim(path, self.game, self.settings(), given)
-                self.seed = stored["seed"]
-                for contestant, agent in zip(self.contestants, stored["agents"], strict=True):
-                    contestant.entry = replace(contestant.entry, spec=agent["spec"])
+                self._claim(path, None if seed is None else self.seed, labelled=bool(agents[0][0]))
                 journal = stack.enter_context(folder.open_journal(path, self.game, self.ledger))
                 sinks.insert(0, journal.append)
             if progress:
@@ -105,14 +118,10 @@ class Contest(Generic[_Report]):
                     raise _Decided
 
             try:
-                if backend == "ray":
-                    play_on_ray(self._jobs(workers), keep, address, workers * own_threads)
-                else:
-                    for job in self._jobs(workers):
-                        job.play(keep)
+                self._play(keep, backend, address, workers, own_threads)
             except _Decided:
                 pass
-            except AgentError as error:
+            except (AgentError, WorkerError) as error:
                 # Another worker count might have stopped before this game, so it does not count.
                 if not self.decided():
                     error.report = self.report() if self.ledger.count else None
@@ -122,18 +131,50 @@ class Contest(Generic[_Report]):
                 folder.write_json(path / REPORT, report.to_dict())
             return report
 
+    def _claim(self, path: Path, seed: int | None, labelled: bool) -> None:
+        """The settings are all that the games and results depend on, but the seed."""
+        settings = stamp(self.kind, VERSION, self.game) | {
+            "agents": [{"spec": entry.spec, "weights": entry.weights} for entry in self.entries],
+            "games": self.schedule.games_per_table,
+            "starts": starts_digest(self.schedule.starts),
+            "time_limit": self.schedule.time_limit,
+            **self.own_settings,
+        }
+        names = {"names": [entry.name for entry in self.entries]}
+        if labelled:  # labels may be all that tells two objects of one class apart
+            settings |= names
+        stored = folder.claim(path, self.game, settings, names | self.own_notes, seed)
+        if self.schedule.starts:
+            write_atomically(path / STARTS, starts_text(self.schedule.starts))
+        self.resume(stored, self.entries)
+
     def _archive(self, all_played_here: bool) -> Archive:
-        if all_played_here and all(c.entry.spec in ("random", "greedy") for c in self.contestants):
-            return ReplayedMoves(self.game, self.contestants, self.schedule, self.seed)
+        repeats = all_played_here and self.schedule.time_limit is None
+        if repeats and all(entry.spec in ("random", "greedy") for entry in self.entries):
+            return ReplayedMoves(self.game, self._contestants, self.schedule, self.seed)
         return StoredMoves(self.schedule.end)
+
+    def _play(
+        self, keep: Keep, backend: str, address: str | None, workers: int, own_threads: int
+    ) -> None:
+        """`workers` games are played at once: on threads, in processes, or in each job on Ray."""
+        if backend == "local":
+            for job in self._jobs(workers):
+                job.play(keep)
+            return
+        threads, processes = (workers, 1) if backend == "ray" else (1, workers)
+        play_in_pieces(
+            self._jobs(threads), keep, backend, address, threads * own_threads, processes
+        )
 
     def _jobs(self, workers: int) -> Iterator[Job]:
         for agents, numbers in self.schedule.batches(workers):
             if self.decided():
                 return
             if len(missing := numbers[~self.ledger.played[numbers]]):
-                lineup = [self.contestants[agent] for agent in agents]
-                yield Job(self.game, lineup, self.seed, missing, workers)
+                lineup = [self._contestants[agent] for agent in agents]
+                schedule = self.schedule.cut_to(missing)
+                yield Job(self.game, lineup, schedule, self.seed, missing, workers)
 
     @contextlib.contextmanager
     def _display(self) -> Iterator[Keep]:

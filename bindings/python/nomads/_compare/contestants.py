@@ -1,18 +1,23 @@
 """The agents of a match or a tournament, in a form that can be seated here or on a cluster."""
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 from typing import Any
 
 from nomads import _core
 from nomads._agents.agent import Agent, Chooser, Entrant, unshared
+from nomads._agents.evaluator_agent import EvaluatorAgent
 from nomads._agents.registry import make_agent
 from nomads._agents.spec import Spec
-from nomads._base.checks import printable
+from nomads._base.checks import printable, quoted
 from nomads._model.game import Game
 
-Agents = Iterable[str | Chooser]
+Agents = Iterable[str | Chooser] | Mapping[str, str | Chooser]
+Listed = list[tuple[str | None, str | Chooser]]
+"""Each agent, after its label if it has one."""
+
+MAX_LABEL = 200
 
 
 @dataclass(frozen=True)
@@ -20,7 +25,7 @@ class Entry:
     """Who played."""
 
     name: str
-    """The agent as it was given, with a number if another has the same name."""
+    """Its label, or else the agent as it was given, with a number if another has the same."""
     spec: str
     """Every setting, spelled out."""
     weights: str | None
@@ -57,7 +62,7 @@ class PythonContestant:
         self._players: list[Chooser] = []
         named = str(given) if isinstance(given, Spec) else getattr(given, "spec", None)
         if isinstance(named, str):
-            name = spec = named
+            name, spec = given._name if isinstance(given, EvaluatorAgent) else named, named
         else:
             name = type(given).__name__
             spec = f"py:{type(given).__module__}:{type(given).__qualname__}"
@@ -80,22 +85,27 @@ class PythonContestant:
 Contestant = NativeContestant | PythonContestant
 
 
-def listed(agents: Agents) -> list[str | Chooser]:
+def listed(agents: Agents) -> Listed:
     if isinstance(agents, str | bytes) or not isinstance(agents, Iterable):
         raise TypeError(f'agents must be a list, such as ["mcts", "random"], not {agents!r}')
-    return list(agents)
+    if not isinstance(agents, Mapping):
+        return [(None, agent) for agent in agents]
+    for label in agents:
+        if not isinstance(label, str) or not 0 < len(label.strip()) <= len(label) <= MAX_LABEL:
+            raise ValueError(f"a label is text of 1 to {MAX_LABEL} characters, not {quoted(label)}")
+    return list(agents.items())
 
 
-def enter(agents: list[str | Chooser], game: Game) -> list[Contestant]:
+def enter(agents: Listed, game: Game) -> list[Contestant]:
     """A contestant for each agent, with names that differ."""
     contestants = []
     names: Counter[str] = Counter()
-    for index, agent in enumerate(agents):
-        contestant = _contestant(agent, game, agents[:index])
-        name = contestant.entry.name
+    for index, (label, agent) in enumerate(agents):
+        contestant = _contestant(agent, game, [earlier for _, earlier in agents[:index]])
+        name = label or contestant.entry.name
         names[name] += 1
-        if names[name] > 1:
-            contestant.entry = replace(contestant.entry, name=f"{name} #{names[name]}")
+        name += f" #{names[name]}" if names[name] > 1 else ""
+        contestant.entry = replace(contestant.entry, name=name)
         contestants.append(contestant)
     return contestants
 

@@ -1,10 +1,11 @@
-"""Writing the folder of a match or a tournament: its settings, and a line for each game."""
+"""The folder of a match or a tournament: its settings, and a line for each game."""
 
 import contextlib
+import functools
 import json
 import os
 import time
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from pathlib import Path
 from typing import Any, BinaryIO
 
@@ -37,9 +38,16 @@ def write_json(path: Path, data: Mapping[str, Any]) -> None:
 
 
 def claim(
-    folder: Path, game: Game, settings: Mapping[str, Any], seed: int | None
+    folder: Path,
+    game: Game,
+    settings: Mapping[str, Any],
+    notes: Mapping[str, Any],
+    seed: int | None,
 ) -> dict[str, Any]:
-    """Stores the settings, or checks them against the stored ones. Returns those that now stand."""
+    """Stores the settings, or checks them against the stored ones. Returns those that now stand.
+
+    The `notes` may change from run to run.
+    """
     path = folder / SETTINGS
     if path.exists():
         stored = read_settings(folder)
@@ -54,6 +62,8 @@ def claim(
         stored = {}
     components = {key: value for key, value in game.options.items() if key == "components"}
     wanted = (stored or {**settings, "seed": seed_of(seed)}) | {"games": settings["games"]}
+    if wanted["version"] > 1:
+        wanted |= notes
     if stored != (wanted := wanted | components):
         (folder / REPORT).unlink(missing_ok=True)  # it would be of fewer games than are saved
         write_json(path, wanted)
@@ -66,8 +76,9 @@ def _check_settings(
     _require_same("format", stored.get("format"), settings["format"])
     check_version(stored, VERSION)
     game._check_whole_stamp(stored)
+    ignored = {"version", "features", "options", "games"}  # older forms play alike
     for key, value in settings.items():
-        if key not in ("version", "features", "options", "games"):  # older forms play alike
+        if key not in ignored and (key != "names" or key in stored):
             _require_same(key, stored.get(key), value)
     stored_seed = whole_number("seed", stored.get("seed"), 0, 2**64 - 1)
     _require_same("seed", stored_seed, stored_seed if seed is None else seed)
@@ -97,7 +108,6 @@ class Journal:
         self._file = file
         self._game = game
         self._schedule = schedule
-        self._ids: dict[str, int] = {}
         self._synced = time.monotonic()
         self._failed = False
 
@@ -121,6 +131,8 @@ class Journal:
         numbers, players = batch["numbers"], self._game.players
         agents = self._schedule.agents_of(numbers)
         columns = {"game": numbers, "agents": agents, "seats": self._schedule.seats_of(numbers)}
+        if starts := self._schedule.starts:
+            columns["start"] = self._schedule.rounds_of(numbers) % len(starts)
         columns |= {name: batch[name].reshape(-1, players) for name in PER_SLOT}
         columns["seconds"] = columns["seconds"].astype(float).round(7)
         ids, which = np.unique(batch["moves"], return_inverse=True)
@@ -132,50 +144,52 @@ class Journal:
             line |= {"digest": f"{digest:016x}", "moves": moves.tolist()}
             yield json.dumps(line, separators=(",", ":")) + "\n"
 
-    def restore(self, ledger: Ledger) -> None:
-        """Reads the games into the ledger, and leaves the file ready for more."""
-        path, end = Path(self._file.name), 0
-        pending: dict[int, dict[str, Any]] = {}
-        for line, entry, end in lines_in(path):  # noqa: B007
-            try:
-                row = self._row(entry)
-            except (KeyError, TypeError, ValueError) as error:
-                raise damaged(path, line, error) from None
-            if not ledger.played[row["numbers"]]:
-                pending.setdefault(row["numbers"], row)
-            if len(pending) == _LINES_A_BATCH:
-                ledger.add(_batch_of(list(pending.values())))
-                pending.clear()
-        if pending:
+
+def read_games(path: Path, game: Game, ledger: Ledger) -> int:
+    """Adds the file's games to the ledger, and returns where its last whole line ends."""
+
+    @functools.cache
+    def id_of(text: Any) -> int:
+        if not isinstance(text, str):
+            raise ValueError(f"a move is text, not {quoted(text)}")
+        return game.move(text).id
+
+    pending: dict[int, dict[str, Any]] = {}
+    end = 0
+    for line, entry, end in lines_in(path):  # noqa: B007
+        try:
+            row = _row(entry, ledger.schedule, id_of)
+        except (KeyError, TypeError, ValueError) as error:
+            raise damaged(path, line, error) from None
+        if not ledger.played[row["numbers"]]:
+            pending.setdefault(row["numbers"], row)
+        if len(pending) == _LINES_A_BATCH:
             ledger.add(_batch_of(list(pending.values())))
-        self._file.truncate(end)  # a last line that was cut short goes, and the one before is ended
-        self._file.write(b"\n" if end else b"")
+            pending.clear()
+    if pending:
+        ledger.add(_batch_of(list(pending.values())))
+    return end
 
-    def _row(self, entry: Any) -> dict[str, Any]:
-        if not isinstance(entry, dict) or not isinstance(entry["moves"], list):
-            raise ValueError("a game is an object with a list of moves")
-        number = whole_number("game", entry["game"], 0, self._schedule.end - 1)
-        if not self._schedule.includes(np.array(number)):
-            raise ValueError(f"game {number} is not in the schedule")
-        row = {"numbers": number, "moves": list(map(self._id, entry["moves"]))}
-        row["lengths"] = len(entry["moves"])
-        row["digests"] = whole_number("digest", int(entry["digest"], 16), 0, 2**64 - 1)
-        for name, kind in PER_SLOT.items():
-            if len(entry[name]) != self._game.players:
-                raise ValueError(f"{name} needs {self._game.players} values")
-            if np.issubdtype(kind, np.integer):
-                limits = np.iinfo(kind)
-                row[name] = [whole_number(name, x, limits.min, limits.max) for x in entry[name]]
-            else:
-                row[name] = [real_number(name, x, 0, 1e12) for x in entry[name]]
-        return row
 
-    def _id(self, text: Any) -> int:
-        if text not in self._ids:
-            if not isinstance(text, str):
-                raise ValueError(f"a move is text, not {quoted(text)}")
-            self._ids[text] = self._game.move(text).id
-        return self._ids[text]
+def _row(entry: Any, schedule: Schedule, id_of: Callable[[Any], int]) -> dict[str, Any]:
+    if not isinstance(entry, dict) or not isinstance(entry["moves"], list):
+        raise ValueError("a game is an object with a list of moves")
+    number = whole_number("game", entry["game"], 0, schedule.end - 1)
+    if not schedule.includes(np.array(number)):
+        raise ValueError(f"game {number} is not in the schedule")
+    row = {"numbers": number, "moves": list(map(id_of, entry["moves"]))}
+    row["lengths"] = len(entry["moves"])
+    row["digests"] = whole_number("digest", int(entry["digest"], 16), 0, 2**64 - 1)
+    entry.setdefault("forfeits", [0] * schedule.players)  # version 1 had none
+    for name, kind in PER_SLOT.items():
+        if len(entry[name]) != schedule.players:
+            raise ValueError(f"{name} needs {schedule.players} values")
+        if np.issubdtype(kind, np.integer):
+            limits = np.iinfo(kind)
+            row[name] = [whole_number(name, x, limits.min, limits.max) for x in entry[name]]
+        else:
+            row[name] = [real_number(name, x, 0, 1e12) for x in entry[name]]
+    return row
 
 
 def _batch_of(rows: list[dict[str, Any]]) -> Batch:
@@ -187,7 +201,8 @@ def _batch_of(rows: list[dict[str, Any]]) -> Batch:
 @contextlib.contextmanager
 def open_journal(folder: Path, game: Game, ledger: Ledger) -> Iterator[Journal]:
     with (folder / GAMES).open("ab", buffering=0) as file:
-        journal = Journal(file, game, ledger.schedule)
-        journal.restore(ledger)
-        yield journal
+        end = read_games(folder / GAMES, game, ledger)
+        file.truncate(end)  # a last line that was cut short goes, and the one before is ended
+        file.write(b"\n" if end else b"")
+        yield Journal(file, game, ledger.schedule)
         os.fsync(file.fileno())

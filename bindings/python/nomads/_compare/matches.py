@@ -1,5 +1,6 @@
 """One line-up of agents, played in every rotation of the seats."""
 
+from collections.abc import Iterable
 from functools import cached_property
 from typing import Any
 
@@ -10,11 +11,12 @@ from nomads._base.checks import whole_number
 from nomads._base.files import PathLike
 from nomads._compare import text
 from nomads._compare.contest import Contest
-from nomads._compare.contestants import Agents, Contestant, enter, listed
+from nomads._compare.contestants import Agents, listed
 from nomads._compare.report import Report
 from nomads._compare.schedule import MAX_GAMES, Schedule
 from nomads._compare.statistics import Interval, elo_of_share, share_interval
 from nomads._model.game import Game, game_of
+from nomads._model.state import State
 
 DEFAULT_DEALS = 100
 
@@ -71,16 +73,18 @@ class MatchReport(Report):
         return [self._standings_table(range(len(self.agents))), self._seats_table(), rating]
 
 
-def lineup_of(game: Game, agents: Agents, games: int) -> tuple[list[Contestant], Schedule]:
-    given = listed(agents)
-    if not 1 <= len(given) <= game.players:
+def match_schedule(players: int, agents: int, games: int) -> Schedule:
+    if not 1 <= agents <= players:
         raise ValueError(
-            f"a match of {game.players} players takes 1 to {game.players} agents, "
-            f"not {len(given)}: a tournament takes more"
+            f"a match of {players} players takes 1 to {players} agents, "
+            f"not {agents}: a tournament takes more"
         )
-    lineup = np.minimum(np.arange(game.players), len(given) - 1)
-    schedule = Schedule(lineup[None], 1, whole_number("games", games, 1, MAX_GAMES))
-    return enter(given, game), schedule
+    lineup = np.minimum(np.arange(players), agents - 1)
+    return Schedule(lineup[None], 1, whole_number("games", games, 1, MAX_GAMES))
+
+
+def match_contest(game: Game, agents: int, games: int) -> Contest[MatchReport]:
+    return Contest("match", game, match_schedule(game.players, agents, games), MatchReport)
 
 
 def match(
@@ -95,15 +99,21 @@ def match(
     progress: bool = False,
     backend: str = "local",
     address: str | None = None,
+    starts: Iterable[State] | None = None,
+    time_limit: float | None = None,
 ) -> MatchReport:
     """Plays `games` games, or 100 deals, with each deal in every rotation of the seats.
 
     An agent is a spec or an object with `choose(view)`, and the last one fills the remaining seats.
-    `threads` games run at once: by default, the cores divided by the agents' own threads. With
-    `out`, each game is saved in that folder as it ends, and the same call goes on after a kill.
-    `backend="ray"` plays the same games on the cluster at `address`.
+    A dict gives the agents labels. `threads` games run at once: by default, the cores divided by
+    the agents' own threads. With `out`, each game is saved in that folder as it ends, and the same
+    call goes on after a kill. `backend="processes"` plays the same games in `threads` processes,
+    and `backend="ray"` on the cluster at `address`.
+
+    Deals take any `starts` in turn. With `time_limit`, an agent that takes more seconds than that
+    over a move, or fails, forfeits the game, and the match goes on.
     """
-    game = game_of(game, players)
+    game, given = game_of(game, players), listed(agents)
     games = DEFAULT_DEALS * game.players if games is None else games
-    contest = Contest("match", game, *lineup_of(game, agents, games), MatchReport)
-    return contest.run(seed, threads, out, progress, backend, address)
+    contest = match_contest(game, len(given), games)
+    return contest.run(given, seed, threads, out, progress, backend, address, starts, time_limit)

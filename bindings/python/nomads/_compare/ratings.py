@@ -142,19 +142,17 @@ class _Model:
 
     def spread(self, strengths: Floats, deals: Integers) -> Floats:
         """The measured covariance of the gradient, with the games of a deal taken together."""
+        from scipy.sparse import csr_array  # type: ignore[import-untyped, unused-ignore]
+
         own = strengths[self._lineups[self._lineup_of_kind]]
         odds = self._fields * np.exp(own - own.max(axis=1, keepdims=True))[:, None, :]
         odds /= odds.sum(axis=2, keepdims=True)
         picks = self._picks_of_kind
         surprise = (picks - picks.sum(axis=2, keepdims=True) * odds).sum(axis=1)
-        starts = np.flatnonzero(np.diff(deals, prepend=-1))
-        by_deal, agents = np.add.reduceat(surprise[self._kind], starts), self._agents[starts]
-        spread = np.zeros((self.count, self.count))
-        for one, other in itertools.product(range(agents.shape[1]), repeat=2):
-            np.add.at(
-                spread, (agents[:, one], agents[:, other]), by_deal[:, one] * by_deal[:, other]
-            )
-        return spread
+        places = np.repeat(deals, self._agents.shape[1]), self._agents.ravel()
+        shape = deals[-1] + 1, self.count
+        by_deal = csr_array((surprise[self._kind].ravel(), places), shape)  # it adds up repeats
+        return np.asarray((by_deal.T @ by_deal).toarray())
 
     def reach(self, best: Floats, anchor: int, agent: int, drop: float, guess: float) -> float:
         """How far a strength can move, in the direction of `guess`, before the likelihood has
@@ -180,7 +178,12 @@ def estimate(agents: Integers, scores: NDArray[Any], count: int, anchor: int) ->
 
 
 def rate(
-    agents: Integers, scores: NDArray[Any], deals: Integers, count: int, anchor: int
+    agents: Integers,
+    scores: NDArray[Any],
+    deals: Integers,
+    count: int,
+    anchor: int,
+    tables_per_deal: int = 1,
 ) -> list[tuple[float, Interval]]:
     """Each agent's Elo above the anchor, with its 95% interval.
 
@@ -196,7 +199,7 @@ def rate(
     covariance = np.linalg.inv(model.information(best, others))
     measured = covariance @ model.spread(best, deals)[np.ix_(others, others)] @ covariance
     clusters = int(np.count_nonzero(np.diff(deals))) + 1
-    freedom = clusters - len(others)
+    freedom = clusters - math.ceil(len(others) / tables_per_deal)
     # [a, b]: whether a has matched someone who has matched someone ... who has matched b.
     chains = np.isfinite(shortest_path(head_to_head(agents, scores, count)))
 

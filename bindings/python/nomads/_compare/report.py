@@ -43,6 +43,10 @@ class Standing(Entry):
     seconds_per_move: float
     simulations_per_move: float
     """Of native searches alone. Forced moves count as moves, and take no simulations."""
+    interval_by_seat: tuple[Interval, ...] = ()
+    """The 95% interval of each figure in `by_seat`."""
+    forfeits: int = 0
+    """How often it ran out of time or failed, in a run with a time limit."""
 
 
 class Report(ABC):
@@ -91,6 +95,8 @@ class Report(ABC):
             "deal": results.deals.copy(),
             "steps": results.lengths.copy(),
         }
+        if starts := results.schedule.starts:
+            columns["start"] = results.schedule.rounds_of(results.numbers) % len(starts)
         per_slot: dict[str, NDArray[Any]] = {
             "agent": names[results.agents],
             "seat": results.seats,
@@ -100,6 +106,8 @@ class Report(ABC):
             "simulations": results.simulations,
             "seconds": results.seconds.astype(float).round(7),
         }
+        if results.schedule.time_limit is not None:
+            per_slot["forfeit"] = results.forfeits > 0
         for slot in range(self.game.players):
             columns |= {f"{name}_{slot}": each[:, slot].copy() for name, each in per_slot.items()}
         return columns
@@ -160,7 +168,8 @@ class Report(ABC):
     def _seats_table(self) -> str:
         rows = [["win share in seat", *map(str, range(self.game.players))]]
         for agent in self.agents:
-            rows.append([agent._label, *map(text.percent, agent.by_seat)])
+            shares = zip(agent.by_seat, agent.interval_by_seat, strict=True)
+            rows.append([agent._label, *(text.percent(*share) for share in shares)])
         return text.table(rows)
 
     def _title(self) -> str:
@@ -177,7 +186,13 @@ class Report(ABC):
             for entry in self._entries
             if entry.spec != entry.name or entry.weights
         ]
-        return "\n\n".join(filter(None, [self._title(), *self._sections(), "\n".join(specs)]))
+        forfeits = [
+            f"{agent._label} forfeited {counted(agent.forfeits, 'time')}"
+            for agent in self.agents
+            if agent.forfeits
+        ]
+        parts = [self._title(), *self._sections(), "\n".join(forfeits), "\n".join(specs)]
+        return "\n\n".join(filter(None, parts))
 
     def __repr__(self) -> str:
         return f"<{type(self).__name__} of {counted(self.games, 'game')}: {self._headline()}>"
@@ -200,7 +215,8 @@ def _standing(
     if not played.any():  # in a tournament that was cut short
         nan, anything = math.nan, (-math.inf, math.inf)
         figures = 0, nan, (0.0, 1.0), nan, anything, (nan,) * players, nan, nan
-        return Standing(entry.name, entry.spec, entry.weights, entry.cheats, *figures)
+        unknown = ((0.0, 1.0),) * players
+        return Standing(entry.name, entry.spec, entry.weights, entry.cheats, *figures, unknown)
     deals, moves = results.deals[played], max(1, int(results.decisions[mine].sum()))
     share, lead = ((each * mine).sum(axis=1)[played] / filled[played] for each in (shares, leads))
     with np.errstate(invalid="ignore"):
@@ -210,13 +226,26 @@ def _standing(
         **asdict(entry),
         games=len(deals),
         win_share=float(share.mean()),
-        interval=share_interval(share, deals, players),
+        interval=share_interval(share, deals, max(players, len(deals) / _distinct(deals))),
         lead=float(lead.mean()),
         lead_interval=mean_interval(lead, deals),
         by_seat=tuple(by_seat.tolist()),
         seconds_per_move=float(results.seconds[mine].sum(dtype=float)) / moves,
         simulations_per_move=int(results.simulations[mine].sum()) / moves,
+        interval_by_seat=tuple(
+            _seat_interval(mine & (seats == seat), shares, results.deals) for seat in range(players)
+        ),
+        forfeits=int(results.forfeits[mine].sum()),
     )
+
+
+def _seat_interval(
+    there: NDArray[np.bool_], shares: NDArray[np.float64], deals: NDArray[np.int64]
+) -> Interval:
+    games = np.nonzero(there)[0]
+    if not len(games):
+        return 0.0, 1.0
+    return share_interval(shares[there], deals[games], len(games) / _distinct(deals[games]))
 
 
 def _distinct(values: NDArray[Any]) -> int:

@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 from nomads._compare.schedule import Numbers, Schedule
 from nomads._model.game import Game
 from nomads._model.record import Record
+from nomads._model.state import leads_of
 
 # As the referee hands games over: flat arrays, with the moves of all games end to end.
 Batch = dict[str, NDArray[Any]]
@@ -21,6 +22,7 @@ PER_SLOT: dict[str, Any] = {
     "decisions": np.int32,
     "simulations": np.int64,
     "seconds": np.float32,
+    "forfeits": np.uint8,
 }
 PER_GAME = {"numbers": np.int64, "digests": np.uint64, "lengths": np.int32}
 MOVE = np.dtype(np.uint16)
@@ -46,13 +48,14 @@ class Results:
     decisions: NDArray[np.int32]
     simulations: NDArray[np.int64]
     seconds: NDArray[np.float32]
+    forfeits: NDArray[np.uint8]
 
     def __len__(self) -> int:
         return len(self.numbers)
 
     @cached_property
     def deals(self) -> Numbers:
-        return self.numbers // self.schedule.players
+        return self.schedule.deals_of(self.numbers)
 
     @property
     def agents(self) -> Numbers:
@@ -69,9 +72,7 @@ class Results:
     @property
     def leads(self) -> NDArray[np.int32]:
         """Points ahead of the best other player."""
-        ordered = np.sort(self.scores)
-        best, second = ordered[:, -1:], ordered[:, -2:-1]
-        return self.scores - np.where(self.scores == best, second, best)
+        return leads_of(self.scores)
 
 
 def shares_of(scores: NDArray[np.int32]) -> NDArray[np.float64]:
@@ -132,8 +133,9 @@ class Records(Sequence[Record]):
             return [self[row] for row in range(len(self))[index]]
         if not -len(self) <= (row := operator.index(index)) < len(self):
             raise IndexError(f"there is no record {row}: {len(self)} games were played")
-        moves = self._results.archive.moves(int(self._results.numbers[row]))
-        return Record(self._game, tuple(map(self._game._move, moves)))
+        number = int(self._results.numbers[row])
+        moves = tuple(map(self._game._move, self._results.archive.moves(number)))
+        return Record(self._game, moves, start=self._results.schedule.start_of(number))
 
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, Sequence):

@@ -36,17 +36,17 @@ def mean_interval(values: NDArray[Any], deals: NDArray[np.int64]) -> Interval:
     return mean - margin, mean + margin
 
 
-def share_interval(shares: NDArray[Any], deals: NDArray[np.int64], players: int) -> Interval:
+def share_interval(shares: NDArray[Any], deals: NDArray[np.int64], per_deal: float) -> Interval:
     """Wilson's interval, for as many independent games as would vary like these deals.
 
     A sample says nothing of deals too rare to turn up in it, so the interval also leaves room for
     those to go either way. That decides it when all deals were alike: for a clean sweep, it is
-    Clopper and Pearson's exact bound.
+    Clopper and Pearson's exact bound. A whole deal has `per_deal` of the shares.
     """
     mean, margin = float(shares.mean()), _margin(shares, deals)
     if margin == math.inf:
         return 0.0, 1.0
-    unseen = 1 - TAIL ** (players / len(shares))
+    unseen = 1 - TAIL ** (per_deal / len(shares))
     low, high = mean * (1 - unseen), mean + (1 - mean) * unseen
     if 0 < mean < 1:
         pull = margin**2 / (mean * (1 - mean))  # z² / n in Wilson's formula

@@ -23,8 +23,10 @@ def span(interval: Interval, layout: str) -> str:
     return f"above {low}" if low else f"below {high}" if high else "unbounded"
 
 
-def percent(share: float) -> str:
-    return "-" if math.isnan(share) else f"{share:.1%}"
+def percent(share: float, interval: Interval | None = None) -> str:
+    if math.isnan(share):
+        return "-"
+    return f"{share:.1%}" + (f" ({span(interval, '.0%')})" if interval else "")
 
 
 def duration(seconds: float) -> str:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import itertools
 import math
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property, partial
 from typing import TYPE_CHECKING, Any
@@ -15,13 +16,14 @@ from nomads._base.checks import whole_number
 from nomads._base.files import PathLike
 from nomads._compare import ratings, text
 from nomads._compare.contest import Contest
-from nomads._compare.contestants import Agents, Entry, enter, listed
+from nomads._compare.contestants import Agents, Entry, listed
 from nomads._compare.matches import DEFAULT_DEALS
 from nomads._compare.report import Report
 from nomads._compare.results import Results
 from nomads._compare.schedule import MAX_GAMES, Schedule
 from nomads._compare.statistics import Interval
 from nomads._model.game import Game, game_of
+from nomads._model.state import State
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -57,8 +59,9 @@ class TournamentReport(Report):
     def ratings(self) -> tuple[Rating, ...]:
         """Plackett-Luce ratings of the finishing orders, on the Elo scale."""
         results, entries = self._results, self._entries
+        tables = results.schedule.tables if results.schedule.same_deals else 1
         rated = ratings.rate(
-            results.agents, results.scores, results.deals, len(entries), self.anchor
+            results.agents, results.scores, results.deals, len(entries), self.anchor, tables
         )
         return tuple(Rating(entry.name, *each) for entry, each in zip(entries, rated, strict=True))
 
@@ -132,7 +135,18 @@ def _schedule(agents: int, players: int, gauntlet: bool, games: int | None) -> S
         fewest = min(int((lineups == agent).any(axis=1).sum()) for agent in range(agents))
         games = math.ceil(DEFAULT_DEALS / fewest) * len(lineups) // len(tables) * players
     most = MAX_GAMES // len(tables)
-    return Schedule(lineups, len(tables), whole_number("games", games, 1, most))
+    return Schedule(lineups, len(tables), whole_number("games", games, 1, most), gauntlet)
+
+
+def tournament_contest(
+    game: Game, agents: int, games: int | None, gauntlet: bool, anchor: int
+) -> Contest[TournamentReport]:
+    if not 2 <= agents <= MAX_AGENTS:
+        raise ValueError(f"a tournament takes 2 to {MAX_AGENTS} agents, not {agents}")
+    anchor, gauntlet = whole_number("anchor", anchor, 0, agents - 1), bool(gauntlet)
+    schedule = _schedule(agents, game.players, gauntlet, games)
+    report = partial(TournamentReport, anchor=anchor)
+    return Contest("tournament", game, schedule, report, {"gauntlet": gauntlet}, {"anchor": anchor})
 
 
 def tournament(
@@ -149,18 +163,15 @@ def tournament(
     progress: bool = False,
     backend: str = "local",
     address: str | None = None,
+    starts: Iterable[State] | None = None,
+    time_limit: float | None = None,
 ) -> TournamentReport:
     """Plays `games` games at each table, and rates the agents against the one at index `anchor`.
 
     A round robin has a table for each way to fill the seats with different agents. A gauntlet has
-    one for the first agent against each of the others. By default, an agent plays about 100 deals.
-    The other arguments are those of `match`.
+    one for the first agent against each of the others, all with the same deals. By default, an
+    agent plays about 100 deals. The other arguments are those of `match`.
     """
-    game, given, gauntlet = game_of(game, players), listed(agents), bool(gauntlet)
-    if not 2 <= len(given) <= MAX_AGENTS:
-        raise ValueError(f"a tournament takes 2 to {MAX_AGENTS} agents, not {len(given)}")
-    report = partial(TournamentReport, anchor=whole_number("anchor", anchor, 0, len(given) - 1))
-    schedule = _schedule(len(given), game.players, gauntlet, games)
-    settings = {"gauntlet": gauntlet}
-    contest = Contest("tournament", game, enter(given, game), schedule, report, settings)
-    return contest.run(seed, threads, out, progress, backend, address)
+    game, given = game_of(game, players), listed(agents)
+    contest = tournament_contest(game, len(given), games, gauntlet, anchor)
+    return contest.run(given, seed, threads, out, progress, backend, address, starts, time_limit)

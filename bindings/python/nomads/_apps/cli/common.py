@@ -45,7 +45,9 @@ GameOptions = Annotated[
 Seed = Annotated[int | None, typer.Option(help="Makes the run repeat.", show_default="random")]
 Threads = Annotated[int | None, typer.Option(help="Threads to use.", show_default="all cores")]
 AsJson = Annotated[bool, typer.Option("--json", help="Print one JSON object.")]
-Backend = Annotated[str, typer.Option(metavar="local|ray", help="Where the games are played.")]
+Backend = Annotated[
+    str, typer.Option(metavar="local|processes|ray", help="Where the games are played.")
+]
 Address = Annotated[str | None, typer.Option(metavar="HOST:PORT", help="The Ray cluster to use.")]
 PlotFile = Annotated[
     Path | None, typer.Option(metavar="FILE", help="Also save a plot, as .png, .svg or .pdf.")

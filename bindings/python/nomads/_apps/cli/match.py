@@ -10,9 +10,15 @@ import typer
 
 from nomads._apps.cli import common
 from nomads._apps.cli.sources import game_from
+from nomads._base.checks import printable
+from nomads._base.errors import WorkerError
 from nomads._compare import matches, sequential
 from nomads._compare.jobs import AgentError
 from nomads._compare.report import Report
+from nomads._formats.load import load
+from nomads._model.game import Game
+from nomads._model.starts import state_of
+from nomads._model.state import State
 
 Workers = Annotated[
     int | None,
@@ -23,6 +29,22 @@ Out = Annotated[
     typer.Option(metavar="DIR", help="Save each game here. The same command goes on from there."),
 ]
 Csv = Annotated[Path | None, typer.Option(metavar="FILE", help="Write one row for each game.")]
+StartFiles = Annotated[
+    list[Path] | None,
+    typer.Option(
+        "--start", metavar="FILE", help="A position for games to begin from. May be repeated."
+    ),
+]
+TimeLimit = Annotated[
+    float | None,
+    typer.Option(
+        metavar="SECONDS", help="For a move. An agent that is slower, or fails, forfeits."
+    ),
+]
+
+
+def starts_from(game: Game, files: list[Path] | None) -> list[State] | None:
+    return [state_of(game, load(file), printable(file)) for file in files] if files else None
 
 
 def _test_option(meaning: str, default: str) -> Any:
@@ -35,9 +57,11 @@ def playing() -> Iterator[None]:
     try:
         with contextlib.redirect_stdout(sys.stderr):
             yield
-    except AgentError as error:
+    except (AgentError, WorkerError) as error:
         if error.report is not None:
             print(f"The games that finished:\n\n{error.report}\n", file=sys.stderr)
+        if isinstance(error, WorkerError):
+            raise
         print(f"The game so far:\n\n{error.record}", file=sys.stderr)
         raise ValueError(error._problem) from None
 
@@ -69,6 +93,8 @@ def match(
     as_json: common.AsJson = False,
     backend: common.Backend = "local",
     address: common.Address = None,
+    start: StartFiles = None,
+    time_limit: TimeLimit = None,
     sprt: Annotated[
         bool,
         typer.Option(
@@ -79,11 +105,24 @@ def match(
     ] = False,
     elo0: Annotated[float | None, _test_option("An Elo gain that is not enough.", "0")] = None,
     elo1: Annotated[float | None, _test_option("An Elo gain that is enough.", "20")] = None,
+    lead0: Annotated[
+        float | None, _test_option("A gain in points that is not enough.", "0")
+    ] = None,
+    lead1: Annotated[
+        float | None, _test_option("A gain in points that is enough, in place of Elo.", "none")
+    ] = None,
     alpha: Annotated[float | None, _test_option("The chance of passing --elo0.", "0.05")] = None,
     beta: Annotated[float | None, _test_option("The chance of failing --elo1.", "0.05")] = None,
 ) -> None:
     """Play agents against each other, with each deal in every rotation of the seats."""
-    test = {"elo0": elo0, "elo1": elo1, "alpha": alpha, "beta": beta}
+    test = {
+        "elo0": elo0,
+        "elo1": elo1,
+        "lead0": lead0,
+        "lead1": lead1,
+        "alpha": alpha,
+        "beta": beta,
+    }
     settings: dict[str, Any] = {name: value for name, value in test.items() if value is not None}
     if settings and not sprt:
         raise ValueError(
@@ -91,8 +130,9 @@ def match(
         )
     common.require_writable(csv, out)
     settings |= {"seed": seed, "threads": threads, "out": out, "progress": True}
-    settings |= {"backend": backend, "address": address}
+    settings |= {"backend": backend, "address": address, "time_limit": time_limit}
     with playing():
         play = sequential.sprt if sprt else matches.match
-        report = play(game_from(game, players, option), agents, games, **settings)
+        played = game_from(game, players, option)
+        report = play(played, agents, games, starts=starts_from(played, start), **settings)
     print_report(report, as_json, csv)
