@@ -137,7 +137,7 @@ def test_an_agent_with_no_policy_is_refused(agent):
 @pytest.mark.parametrize(
     ("damage", "message"),
     [
-        (lambda _, header: header.update(version=2), "knows only up to"),
+        (lambda _, header: header.update(version=3), "knows only up to"),
         (lambda _, header: header.pop("players"), "header is damaged"),
         (lambda columns, _: columns.pop("value"), "value is missing"),
         (lambda columns, _: columns.update(move=columns["move"][1:]), "move has shape"),

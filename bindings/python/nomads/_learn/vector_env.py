@@ -1,6 +1,7 @@
 """Many games stepped natively in one call, for reinforcement learning."""
 
 import threading
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any
 
@@ -12,6 +13,7 @@ from nomads._agents.agent import Agent, Entrant
 from nomads._agents.spec import Spec
 from nomads._base.checks import quoted, seed_of, threads_of, whole_number
 from nomads._model.game import Game, Move, game_of
+from nomads._model.starts import Starts, starts_of
 from nomads._model.state import State
 
 MAX_SIZE = 1 << 20
@@ -72,10 +74,11 @@ class _Setup:
     seat: int | None
     packed: bool
     sparse: bool
+    starts: Starts = ()
 
     def native(self) -> _core.Env:
         rivals = Entrant(Spec(self.opponents), self.game).native if self.opponents else None
-        return _core.Env(
+        env = _core.Env(
             self.game._native,
             self.size,
             self.seed,
@@ -84,6 +87,8 @@ class _Setup:
             rivals,
             self.seat,
         )
+        env.start_from([start._native for start in self.starts])
+        return env
 
     def arrays(self) -> dict[str, NDArray[Any]]:
         game, size = self.game, self.size
@@ -226,13 +231,15 @@ def vector_env(
     seat: int | None = None,
     packed: bool = False,
     sparse: bool = False,
+    starts: Iterable[State] | None = None,
 ) -> VectorEnv:
     """`size` games that step together. Chance is dealt natively, and a finished game restarts.
 
     `reward` is "win", each seat's share at the end, or "score", its change in points. With
     `opponents`, a native agent plays every seat but yours, which is `seat` or else goes round.
     `packed` gives `.packed` in place of `.features`, and `sparse` gives `.legal` and
-    `.legal_count` in place of `.mask`. A seed fixes the games, whatever the threads.
+    `.legal_count` in place of `.mask`. A seed fixes the games, whatever the threads. Games take
+    any `starts` in turn.
     """
     game = game_of(game, players)
     text = opponents.spec if isinstance(opponents, Agent) else opponents
@@ -257,5 +264,6 @@ def vector_env(
             None if seat is None else whole_number("seat", seat, 0, game.players - 1),
             bool(packed),
             bool(sparse),
+            starts_of(game, starts),
         )
     )

@@ -6,6 +6,7 @@ from typing import Annotated
 import typer
 
 from nomads._apps.cli import common
+from nomads._apps.cli.match import StartFiles, starts_from
 from nomads._apps.cli.sources import game_from
 from nomads._base.checks import printable
 from nomads._base.progress import progress_bar
@@ -27,11 +28,13 @@ def selfplay(
     option: common.GameOptions = None,
     backend: common.Backend = "local",
     address: common.Address = None,
+    start: StartFiles = None,
     as_json: common.AsJson = False,
 ) -> None:
     """Play a search against itself, and save positions, policies and records for training."""
-    run = Selfplay(game_from(game, players, option), agent, {}, None, threads, backend, address)
-    shards = run.shards(games, tables, sampled, seed, out)
+    rules = game_from(game, players, option)
+    run = Selfplay(rules, agent, {}, None, threads, backend, address)
+    shards = run.shards(games, tables, sampled, seed, out, starts_from(rules, start))
     files = played = positions = 0
     with progress_bar(games) as show, contextlib.closing(shards):
         try:

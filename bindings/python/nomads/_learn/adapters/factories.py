@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING, Any
 
 from nomads._base.checks import optional_import
 from nomads._model.game import Game, game_of
+from nomads._model.state import State
 
 if TYPE_CHECKING:
     from nomads._agents.agent import Chooser
@@ -21,13 +22,17 @@ def pettingzoo_env(
     *,
     reward: str = "win",
     render_mode: str | None = None,
+    starts: Iterable[State] | None = None,
     **options: Any,
 ) -> PettingZooEnv:
-    """A PettingZoo AEC environment. `reward` is "win", the share at the end, or "score"."""
+    """A PettingZoo AEC environment. `reward` is "win", the share at the end, or "score".
+
+    Each game begins from one of any `starts`, drawn at random.
+    """
     optional_import("pettingzoo", "pettingzoo")
     from nomads._learn.adapters.pettingzoo import PettingZooEnv
 
-    return PettingZooEnv(game_of(game, players, **options), reward, render_mode)
+    return PettingZooEnv(game_of(game, players, **options), reward, render_mode, starts)
 
 
 def gymnasium_env(
@@ -38,16 +43,20 @@ def gymnasium_env(
     seat: int | None = None,
     reward: str = "win",
     render_mode: str | None = None,
+    starts: Iterable[State] | None = None,
     **options: Any,
 ) -> GymnasiumEnv:
     """A Gymnasium environment for one seat, which is drawn for each game unless given.
 
-    `opponents` is an agent or a list of them, and the last fills the remaining seats.
+    `opponents` is an agent or a list of them, and the last fills the remaining seats. Each game
+    begins from one of any `starts`, drawn at random.
     """
     optional_import("gymnasium", "gymnasium")
     from nomads._learn.adapters.gymnasium import GymnasiumEnv
 
-    return GymnasiumEnv(game_of(game, players, **options), opponents, seat, reward, render_mode)
+    return GymnasiumEnv(
+        game_of(game, players, **options), opponents, seat, reward, render_mode, starts
+    )
 
 
 def openspiel_game(game: Game | str, players: int | None = None, **options: Any) -> OpenSpielGame:

@@ -1,7 +1,7 @@
 """One seat of any game as a Gymnasium environment."""
 
 import warnings
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 import gymnasium
@@ -14,9 +14,12 @@ from nomads._base.checks import whole_number
 from nomads._learn.adapters import episode
 from nomads._learn.vector_env import is_score_reward
 from nomads._model.game import Game, Move
+from nomads._model.starts import starts_of
 from nomads._model.state import State, View
 
 Observation = NDArray[np.uint8]
+
+_MOST_TRIES = 1000
 
 
 class GymnasiumEnv(gymnasium.Env[Observation, Any]):
@@ -29,6 +32,7 @@ class GymnasiumEnv(gymnasium.Env[Observation, Any]):
         seat: int | None,
         reward: str,
         render_mode: str | None,
+        starts: Iterable[State] | None = None,
     ) -> None:
         self.game = game
         self.metadata = {"render_modes": episode.RENDER_MODES, "render_fps": 1}
@@ -38,6 +42,7 @@ class GymnasiumEnv(gymnasium.Env[Observation, Any]):
         self._opponents = _seated(opponents, game.players - 1)
         self._given_seat = None if seat is None else whole_number("seat", seat, 0, game.players - 1)
         self._by_score = is_score_reward(reward)
+        self._starts = starts_of(game, starts)
         self._position = game.new_state()
         self._seat = self._given_seat or 0
         self._playing = False
@@ -56,14 +61,18 @@ class GymnasiumEnv(gymnasium.Env[Observation, Any]):
     ) -> tuple[Observation, dict[str, Any]]:
         super().reset(seed=seed)
         self._playing = False
-        while not self._playing:  # a game might end before this seat's first move
+        for _ in range(_MOST_TRIES):  # a game might end before this seat's first move
             if self._given_seat is None:
                 self._seat = int(self.np_random.integers(self.game.players))
             for opponent in self._opponents:
                 reset_agent(opponent, self._next_seed())
-            self._position = self.game.new_state()
+            self._position = self._start()
             self._play_to_own_turn()
-        return self._observed({})
+            if self._playing:
+                return self._observed({})
+        raise ValueError(
+            f"{_MOST_TRIES} games in a row ended before your seat had a move: give other starts"
+        )
 
     def step(self, action: Any) -> tuple[Observation, float, bool, bool, dict[str, Any]]:
         if not self._playing:
@@ -83,6 +92,11 @@ class GymnasiumEnv(gymnasium.Env[Observation, Any]):
 
     def render(self) -> Any:
         return episode.rendered(self.view, self.render_mode)
+
+    def _start(self) -> State:
+        if not self._starts:
+            return self.game.new_state()
+        return self._starts[self.np_random.integers(len(self._starts))].copy()
 
     def _earned(self) -> float:
         return episode.earnings(self._position, self._by_score)[self._seat]

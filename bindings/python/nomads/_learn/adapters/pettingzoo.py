@@ -1,6 +1,7 @@
 """Any game as a PettingZoo AEC environment."""
 
 import random
+from collections.abc import Iterable
 from typing import Any
 
 import numpy as np
@@ -11,13 +12,20 @@ from nomads._base.checks import seed_of
 from nomads._learn.adapters import episode
 from nomads._learn.vector_env import is_score_reward
 from nomads._model.game import Game
+from nomads._model.starts import starts_of
 from nomads._model.state import State
 
 
 class PettingZooEnv(AECEnv):  # type: ignore[misc]
     """Agents are player_0, player_1 and so on. An illegal action raises, and changes nothing."""
 
-    def __init__(self, game: Game, reward: str, render_mode: str | None) -> None:
+    def __init__(
+        self,
+        game: Game,
+        reward: str,
+        render_mode: str | None,
+        starts: Iterable[State] | None = None,
+    ) -> None:
         super().__init__()
         self.game = game
         self.metadata = {
@@ -38,6 +46,7 @@ class PettingZooEnv(AECEnv):  # type: ignore[misc]
             for name in self.possible_agents
         }
         self._by_score = is_score_reward(reward)
+        self._starts = starts_of(game, starts)
         self._random = random.Random(seed_of(None))
         self._position: State | None = None
 
@@ -55,7 +64,8 @@ class PettingZooEnv(AECEnv):  # type: ignore[misc]
     def reset(self, seed: int | None = None, options: dict[str, Any] | None = None) -> None:
         if seed is not None:
             self._random.seed(seed_of(seed))
-        self._position = self.game.new_state()
+        starts = self._starts
+        self._position = self._random.choice(starts).copy() if starts else self.game.new_state()
         self.agents = list(self.possible_agents)
         self.rewards = dict.fromkeys(self.agents, 0.0)
         self._cumulative_rewards = dict.fromkeys(self.agents, 0.0)

@@ -11,6 +11,8 @@ from numpy.typing import NDArray
 from nomads._compare.results import shares_of
 from nomads._model.game import Game
 from nomads._model.record import Record
+from nomads._model.starts import Starts, start_for
+from nomads._model.state import State, leads_of
 
 Columns = dict[str, NDArray[Any]]
 
@@ -20,6 +22,8 @@ COLUMNS: dict[str, type[np.generic]] = {
     "player": np.int8,
     "move": np.uint16,
     "value": np.float32,
+    "lead": np.float32,
+    "lead_now": np.int32,
     "step": np.int32,
     "policy_lengths": np.int32,
     "policy_moves": np.uint16,
@@ -53,9 +57,10 @@ class SelfplayData:
     collates. Get one from `nomads.selfplay` or `nomads.load_selfplay`.
     """
 
-    def __init__(self, game: Game, columns: Columns) -> None:
+    def __init__(self, game: Game, columns: Columns, starts: Starts = ()) -> None:
         self.game = game
         self._columns = columns
+        self._starts = starts  # one for each game, or none
         self.packed: NDArray[np.uint8] = columns["packed"]
         """`[n, num_features / 8]`: the features, eight to a byte, lowest bit first."""
         self.player: NDArray[np.int8] = columns["player"]
@@ -63,6 +68,10 @@ class SelfplayData:
         """The id that was played."""
         self.value: NDArray[np.float32] = columns["value"]
         """The mover's share of the win after its best move, as the search saw it."""
+        self.lead: NDArray[np.float32] = columns["lead"]
+        """Its final lead, likewise. NaN in files of version 1."""
+        self.lead_now: NDArray[np.int32] = columns["lead_now"]
+        """`[n, players]`: each seat's points ahead of the best other, from the mover on."""
         self.step: NDArray[np.int32] = columns["step"]
         """Position `i` is `records[game_index[i]].replay(step[i])`."""
         self.policy_offsets = offsets_of(columns["policy_lengths"])
@@ -85,9 +94,18 @@ class SelfplayData:
         return from_mover(shares_of_the_win(self.scores)[self.game_index], self.player)
 
     @cached_property
+    def final_leads(self) -> NDArray[np.int32]:
+        """`[n, players]`: `lead_now` as it was at the end of the game."""
+        return from_mover(leads_of(self.scores)[self.game_index], self.player)
+
+    @cached_property
     def records(self) -> list[Record]:
         games = np.split(self._columns["record_moves"], self._columns["record_lengths"].cumsum())
-        return [Record(self.game, tuple(map(self.game._move, ids.tolist()))) for ids in games[:-1]]
+        moves = (tuple(map(self.game._move, ids.tolist())) for ids in games[:-1])
+        return [
+            Record(self.game, each, start=start_for(self._starts, index))
+            for index, each in enumerate(moves)
+        ]
 
     def __len__(self) -> int:
         return len(self.player)
@@ -109,10 +127,12 @@ class SelfplayData:
             "value": self.value[number],
             "outcome": self.outcomes[number].copy(),
             "scores": np.roll(self.scores[self.game_index[number]], -self.player[number]),
+            "lead_now": self.lead_now[number].copy(),
+            "final_lead": self.final_leads[number].copy(),
         }
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return SelfplayData, (self.game, self._columns)
+        return SelfplayData, (self.game, self._columns, self._starts)
 
     def __repr__(self) -> str:
         return (
@@ -123,4 +143,8 @@ class SelfplayData:
 
 def joined(parts: Sequence[SelfplayData]) -> SelfplayData:
     columns = {name: np.concatenate([part._columns[name] for part in parts]) for name in COLUMNS}
-    return SelfplayData(parts[0].game, columns)
+    game, starts = parts[0].game, list[State]()
+    if any(part._starts for part in parts):
+        for part in parts:
+            starts += part._starts or [game.new_state()] * len(part.scores)
+    return SelfplayData(game, columns, tuple(starts))

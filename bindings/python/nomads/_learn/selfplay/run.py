@@ -1,7 +1,7 @@
 """A run of self-play, cut into batches that can each be played anywhere, and again."""
 
 import contextlib
-from collections.abc import Callable, Generator, Mapping
+from collections.abc import Callable, Generator, Iterable, Mapping
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -18,6 +18,8 @@ from nomads._learn.selfplay.data import SelfplayData, joined
 from nomads._learn.selfplay.files import Shard, read_shard, shard_paths
 from nomads._learn.selfplay.tables import SearchEach, Table, data_of, play_round
 from nomads._model.game import Game, game_of
+from nomads._model.starts import start_for, starts_digest, starts_of
+from nomads._model.state import State
 
 MAX_GAMES = 10**9
 MAX_TABLES = 4096
@@ -40,6 +42,7 @@ def selfplay(
     backend: str = "local",
     address: str | None = None,
     callback: Callable[[int], object] | None = None,
+    starts: Iterable[State] | None = None,
     **settings: Any,
 ) -> SelfplayData:
     """Plays a search against itself, and keeps its policy at every real choice.
@@ -47,12 +50,13 @@ def selfplay(
     `agent`, `evaluator` and further keywords are as in `search_many`. `tables` games are played
     side by side, and fill the evaluator's batches. The first `sampled` choices of a game are drawn
     from the policy. With `out`, each batch of games becomes a file in that folder, and the same
-    call goes on from there. `callback` gets the number of games so far.
+    call goes on from there. `callback` gets the number of games so far. Games take any `starts`
+    in turn.
     """
     run = Selfplay(game_of(game, players), agent, settings, evaluator, threads, backend, address)
     parts: dict[int, SelfplayData] = {}
     done = 0
-    with contextlib.closing(run.shards(games, tables, sampled, seed, out)) as shards:
+    with contextlib.closing(run.shards(games, tables, sampled, seed, out, starts)) as shards:
         for shard in shards:
             parts[shard.first] = shard.data
             done += len(shard.data.scores)
@@ -76,19 +80,28 @@ class Selfplay:
     ) -> None:
         check_backend(backend, address)
         # An evaluator's descents are too short to share out, and Ray runs a job on each core.
-        alone = evaluator is not None or backend == "ray"
+        alone = backend == "ray" or (evaluator is not None and backend == "local")
         threads = 1 if threads is None and alone else threads_of(threads)
-        self._game, self._place = game, (backend, address, threads)
+        threads, processes = (1, threads) if backend == "processes" else (threads, 1)
+        self._game, self._place = game, (backend, address, threads, processes)
         self._search, self._identity = _search_of(game, agent, evaluator, settings, threads)
 
     def shards(
-        self, games: int, tables: int, sampled: int, seed: int | None, out: PathLike | None
+        self,
+        games: int,
+        tables: int,
+        sampled: int,
+        seed: int | None,
+        out: PathLike | None,
+        starts: Iterable[State] | None = None,
     ) -> Generator[Shard, None, None]:
         """Yields the batches that the folder has, then each new one once it is saved."""
         numbers = range(whole_number("games", games, 1, MAX_GAMES))
         tables = whole_number("tables", tables, 1, MAX_TABLES)
         sampled = whole_number("sampled", sampled, 0, 10**6)
         recipe = self._identity | {"tables": tables, "sampled": sampled, "seed": seed_of(seed)}
+        if positions := starts_of(self._game, starts):
+            recipe["starts"] = starts_digest(positions)
         with contextlib.nullcontext() if out is None else locked_folder(out) as folder:
             saved: set[int] = set()
             for path in shard_paths(folder) if folder else []:
@@ -103,18 +116,24 @@ class Selfplay:
             missing = (
                 numbers[first:][:tables] for first in numbers[::tables] if first not in saved
             )
-            jobs = (partial(self._play, recipe, batch) for batch in missing)
+            jobs = (
+                partial(self._play, recipe, batch.start, [start_for(positions, n) for n in batch])
+                for batch in missing
+            )
             with contextlib.closing(run_jobs(jobs, *self._place)) as played:
                 for shard in played:
                     if folder:
                         shard.write(folder)
                     yield shard
 
-    def _play(self, recipe: Mapping[str, Any], numbers: range) -> Shard:
-        tables = [Table(self._game, recipe["seed"], n, recipe["sampled"]) for n in numbers]
+    def _play(self, recipe: Mapping[str, Any], first: int, starts: list[State | None]) -> Shard:
+        tables = [
+            Table(self._game, recipe["seed"], number, recipe["sampled"], start)
+            for number, start in enumerate(starts, first)
+        ]
         while not all(table.is_over for table in tables):
             play_round(self._game, tables, self._search)
-        return Shard(numbers.start, recipe, data_of(self._game, tables))
+        return Shard(first, recipe, data_of(self._game, tables))
 
 
 def _search_of(

@@ -7,8 +7,9 @@ from typing import Any
 import numpy as np
 
 from nomads import _core
-from nomads._learn.selfplay.data import COLUMNS, Columns, SelfplayData
+from nomads._learn.selfplay.data import COLUMNS, Columns, SelfplayData, from_mover
 from nomads._model.game import Game
+from nomads._model.state import State, leads_of
 
 SearchEach = Callable[[Game, list[_core.View], list[int]], list[_core.Result]]
 
@@ -16,8 +17,11 @@ SearchEach = Callable[[Game, list[_core.View], list[int]], list[_core.Result]]
 class Table:
     """One game under way. It uses native objects, since wrappers would cost more than search."""
 
-    def __init__(self, game: Game, seed: int, number: int, sampled: int) -> None:
-        self.state = game._native.start()
+    def __init__(
+        self, game: Game, seed: int, number: int, sampled: int, start: State | None = None
+    ) -> None:
+        self.start = start
+        self.state = game._native.start() if start is None else start.copy()._native
         self._random = random.Random(_core.mix(seed, number))
         self._deal_seed = self.next_seed()
         self._sampled = sampled
@@ -33,7 +37,7 @@ class Table:
         return self._random.getrandbits(64)
 
     def play(self, view: _core.View, found: _core.Result) -> None:
-        moves, _, values, _, policy, *_ = zip(*found.moves(), strict=True)
+        moves, _, values, leads, policy, *_ = zip(*found.moves(), strict=True)
         drawn = len(self.columns["move"]) < self._sampled
         move = self._random.choices(moves, policy)[0] if drawn else moves[0]
         self._add(
@@ -41,6 +45,8 @@ class Table:
             player=view.seat(),
             move=move,
             value=values[0],
+            lead=leads[0],
+            lead_now=self.state.scores(),  # `data_of` makes leads of them all at once
             step=len(self._record),
             policy_lengths=len(moves),
         )
@@ -83,4 +89,7 @@ def data_of(game: Game, tables: list[Table]) -> SelfplayData:
         for name, dtype in COLUMNS.items()
     }
     columns["packed"] = columns["packed"].reshape(-1, game.num_features // 8)
-    return SelfplayData(game, columns)
+    scores_now = columns["lead_now"].reshape(-1, game.players)
+    columns["lead_now"] = from_mover(leads_of(scores_now), columns["player"])
+    starts = tuple(table.start for table in tables if table.start is not None)
+    return SelfplayData(game, columns, starts)
