@@ -16,6 +16,11 @@ const Names& influence_names() {
     return Choices;
 }
 
+const Names& final_bonus_names() {
+    static const Names Choices = {"levels", "ziggurats"};
+    return Choices;
+}
+
 // Shows `take` the mover's options in ascending order, as sets with the move for each member.
 [[gnu::always_inline]] inline auto with_options(const State& state, int players, auto take) {
     const auto card_moves = [](Verb verb) {
@@ -41,13 +46,17 @@ const Names& influence_names() {
 
 Assyria::Assyria(int players, const Table& options) : players_(players) {
     const Field root(options);
-    root.allow_only({"influence"}, "option");
+    root.allow_only({"influence", "final_bonus"}, "option");
     if (const auto rule = root.find("influence"))
-        influence_ = static_cast<Influence>(rule->choice("rule", influence_names()));
+        scoring_.influence = static_cast<Influence>(rule->choice("rule", influence_names()));
+    if (const auto rule = root.find("final_bonus"))
+        scoring_.final_bonus = static_cast<FinalBonus>(rule->choice("rule", final_bonus_names()));
 }
 
 Table Assyria::options() const {
-    return Table::Dict{{"influence", influence_names()[static_cast<int>(influence_)]}};
+    return Table::Dict{
+        {"influence", influence_names()[static_cast<int>(scoring_.influence)]},
+        {"final_bonus", final_bonus_names()[static_cast<int>(scoring_.final_bonus)]}};
 }
 
 void Assyria::legal_moves(const State& state, MoveList<Assyria>& moves) const {

@@ -53,7 +53,7 @@ class Assyria {
 
   private:
     int players_;
-    Influence influence_ = Influence::Published;
+    Scoring scoring_;
 };
 
 }  // namespace nomads::assyria

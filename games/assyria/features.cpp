@@ -252,9 +252,9 @@ int Assyria::feature_words() const { return SharedWords + WordsPerTribe * player
                                         std::span<Word> words) const {
     assert(std::ssize(words) >= feature_words());
     switch (players_) {
-        case 2: return Encoder<2>(state, influence_).write(seat, words.data());
-        case 3: return Encoder<3>(state, influence_).write(seat, words.data());
-        default: return Encoder<4>(state, influence_).write(seat, words.data());
+        case 2: return Encoder<2>(state, scoring_.influence).write(seat, words.data());
+        case 3: return Encoder<3>(state, scoring_.influence).write(seat, words.data());
+        default: return Encoder<4>(state, scoring_.influence).write(seat, words.data());
     }
 }
 

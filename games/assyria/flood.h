@@ -6,6 +6,13 @@
 namespace nomads::assyria {
 
 enum class Influence : std::uint8_t { Published, Simple };
+enum class FinalBonus : std::uint8_t { Levels, Ziggurats };
+
+// The options, all of which bear on scoring alone.
+struct Scoring {
+    Influence influence = Influence::Published;
+    FinalBonus final_bonus = FinalBonus::Levels;
+};
 
 // 3 for each hut at high, 2 at middle and 1 at low: the higher chairs are copied, to count again.
 constexpr int influence(Chairs chairs) {
@@ -72,20 +79,23 @@ inline void flood(State& state, int players, Influence rule) {
     }
 }
 
-inline int final_points(const State& state, const Tribe& tribe) {
-    return state.levels(tribe.ziggurats) + count(tribe.hand & Card[Plow]) + tribe.camels / 2;
+inline int final_points(const State& state, const Tribe& tribe, FinalBonus bonus) {
+    const int for_ziggurats =
+        bonus == FinalBonus::Levels ? state.levels(tribe.ziggurats) : count(tribe.ziggurats);
+    return for_ziggurats + count(tribe.hand & Card[Plow]) + tribe.camels / 2;
 }
 
 // Leaves the state at the next round's expansion card. False if the game is over instead.
-inline bool end_round(State& state, int players, Influence rule) {
+inline bool end_round(State& state, int players, Scoring scoring) {
     const Cards one = only_lowest(state.spare);  // of at most two
     state.discard = with(with(state.discard, one), state.spare ^ one);
     state.spare = 0;
     if (ends_in_flood(state.round)) {
-        flood(state, players, rule);
+        flood(state, players, scoring.influence);
         if (state.round == NumRounds) {
             for (Seat seat = 0; seat < players; ++seat)
-                state.tribes[seat].gain(final_points(state, state.tribes[seat]));
+                state.tribes[seat].gain(
+                    final_points(state, state.tribes[seat], scoring.final_bonus));
             return false;
         }
         state.expansions = {};

@@ -10,8 +10,8 @@ namespace {
 
 class Referee {
   public:
-    Referee(State& state, int players, Influence rule)
-        : state_(state), players_(players), rule_(rule) {}
+    Referee(State& state, int players, Scoring scoring)
+        : state_(state), players_(players), scoring_(scoring) {}
 
     void play(Move move) {
         switch (state_.phase) {
@@ -184,7 +184,7 @@ class Referee {
             ask(Phase::Spend, turn);
             if (purchases(state_, state_.mover(), players_).any()) return;
         }
-        if (end_round(state_, players_, rule_)) return await(Phase::Reveal);
+        if (end_round(state_, players_, scoring_)) return await(Phase::Reveal);
         await(Phase::Ended, Over);
     }
 
@@ -200,7 +200,7 @@ class Referee {
 
     State& state_;
     int players_;
-    Influence rule_;
+    Scoring scoring_;
 };
 
 }  // namespace
@@ -215,12 +215,10 @@ State Assyria::start() const {
     state.round = 1;
     state.expansions[0] = FirstExpansion;
     state.expansion_deck = ExpansionDeck;
-    Referee(state, players_, influence_).begin_sowing();
+    Referee(state, players_, scoring_).begin_sowing();
     return state;
 }
 
-void Assyria::play(State& state, Move move) const {
-    Referee(state, players_, influence_).play(move);
-}
+void Assyria::play(State& state, Move move) const { Referee(state, players_, scoring_).play(move); }
 
 }  // namespace nomads::assyria

@@ -10,15 +10,15 @@ namespace nomads::assyria {
 namespace {
 
 template <int Players, class Policy>
-[[gnu::flatten, gnu::noinline]] int play_fast(State& state, Rng& rng, Influence rule) {
+[[gnu::flatten, gnu::noinline]] int play_fast(State& state, Rng& rng, Scoring scoring) {
     fast::Playout<Players, Policy> playout(state, rng);
-    const int steps = playout.run(rule);
+    const int steps = playout.run(scoring);
     rng = playout.rng();
     return steps;
 }
 
 template <class Policy, auto Choose>
-int play_out(const Assyria& game, State& state, Rng& rng, Influence rule) {
+int play_out(const Assyria& game, State& state, Rng& rng, Scoring scoring) {
     int steps = 0;
     for (; state.phase != Phase::Reveal && state.phase != Phase::Expand &&
            state.phase != Phase::Supply && state.phase != Phase::Spend;
@@ -27,9 +27,9 @@ int play_out(const Assyria& game, State& state, Rng& rng, Influence rule) {
         game.play(state, (game.*Choose)(state, rng));
     }
     switch (game.players()) {
-        case 2: return steps + play_fast<2, Policy>(state, rng, rule);
-        case 3: return steps + play_fast<3, Policy>(state, rng, rule);
-        default: return steps + play_fast<4, Policy>(state, rng, rule);
+        case 2: return steps + play_fast<2, Policy>(state, rng, scoring);
+        case 3: return steps + play_fast<3, Policy>(state, rng, scoring);
+        default: return steps + play_fast<4, Policy>(state, rng, scoring);
     }
 }
 
@@ -77,11 +77,11 @@ Move Assyria::guided_move(const State& state, Rng& rng) const {
 }
 
 int Assyria::playout(State& state, Rng& rng) const {
-    return play_out<fast::RandomPolicy, &Assyria::sample_move>(*this, state, rng, influence_);
+    return play_out<fast::RandomPolicy, &Assyria::sample_move>(*this, state, rng, scoring_);
 }
 
 int Assyria::guided_playout(State& state, Rng& rng) const {
-    return play_out<fast::GuidedPolicy, &Assyria::guided_move>(*this, state, rng, influence_);
+    return play_out<fast::GuidedPolicy, &Assyria::guided_move>(*this, state, rng, scoring_);
 }
 
 }  // namespace nomads::assyria

@@ -22,13 +22,13 @@ class Playout {
   public:
     Playout(State& state, Rng rng) : state_(state), play_{state, Players, rng} {}
 
-    int run(Influence rule) {
+    int run(Scoring scoring) {
         bool going_on = true;
         if (state_.phase != Phase::Reveal) {
             finish_round();
-            going_on = end_round(state_, Players, rule);
+            going_on = end_round(state_, Players, scoring);
         }
-        for (; going_on; going_on = end_round(state_, Players, rule)) play_round();
+        for (; going_on; going_on = end_round(state_, Players, scoring)) play_round();
         return play_.steps;
     }
 

@@ -219,6 +219,14 @@ TEST(AssyriaEnd, LevelsThePlowAndPairsOfCamelsScore) {
     EXPECT_EQ(Assyria::actor(match.state), Over);
 }
 
+TEST(AssyriaEnd, WithTheOptionAZigguratScoresOneWhateverItsLevels) {
+    Match match(
+        "'round': 8, 'expansion': [4, 2, 3], 'phase': 'spend', 'camels': [5, 0], 'tribes': ["
+        "{'ziggurats': {'b1': 3, 'a1': 1}, 'hand': ['plow']}, {'ziggurats': ['e6']}]",
+        std::string("'final_bonus': 'ziggurats'"));
+    EXPECT_EQ(match.play("pass")["scores"], "[5,1]");
+}
+
 TEST(AssyriaBoard, ShiftsAgreeWithTheCoordinates) {
     for (int hex = 0; hex < NumHexes; ++hex) EXPECT_EQ(neighbours(bit(hex)), Adjacent[hex]);
     for (int corner = 0; corner < NumCorners; ++corner) {

@@ -85,7 +85,10 @@ def test_weights_from_before_an_option_fit_its_default_alone(tmp_path):
 
 def test_a_match_from_before_an_option_goes_on_with_its_default_alone(tmp_path):
     first = nomads.match("assyria", ["random"], 2, out=tmp_path)
-    edit_text(tmp_path / "settings.json", json.dumps(first.game.options)[1:-1])
+    edit_text(
+        tmp_path / "settings.json", '"published",\n    "final_bonus": "levels"', '"published"'
+    )
+    edit_text(tmp_path / "settings.json", '"influence": "published"')
     assert nomads.match("assyria", ["random"], 2, out=tmp_path).records == first.records
     with pytest.raises(ValueError, match="made for the options"):
         nomads.match(nomads.game("assyria", influence="simple"), ["random"], 2, out=tmp_path)
