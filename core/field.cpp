@@ -5,6 +5,8 @@
 #include <cmath>
 #include <set>
 
+#include "core/faults.h"
+
 namespace nomads {
 
 Field Field::operator[](std::string_view key) const {
@@ -35,13 +37,16 @@ std::vector<std::pair<std::string, Field>> Field::entries() const {
 }
 
 void Field::allow_only(const Names& keys, std::string_view kind) const {
-    for (const auto& [name, field] : entries()) {
-        try {
-            index_of(kind, name, keys);
-        } catch (const Error& error) {
-            rethrow(error, field.path_);
-        }
-    }
+    Faults faults;
+    faults.attempt_each([&] { return entries(); },
+                        [&](const auto& entry) {
+                            try {
+                                index_of(kind, entry.first, keys);
+                            } catch (const Error& error) {
+                                rethrow(error, entry.second.path_);
+                            }
+                        });
+    faults.throw_any();
 }
 
 std::vector<Field> Field::items(int most) const {

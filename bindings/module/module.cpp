@@ -1,5 +1,6 @@
 // nomads._core: the type-erased interface, as it is. The Python package makes it pleasant.
 #include "bindings/module/casters.h"
+#include "core/faults.h"
 #include "core/machine.h"
 
 namespace nomads::python {
@@ -62,14 +63,23 @@ py::object fact_from(const std::string& text) {
     return py::bytes(text).attr("decode")("utf-8", "replace");
 }
 
-void set_input_error(const Error& error) {
+py::object input_error(const Error& error) {
     using namespace py::literals;
     const ErrorFacts facts = facts_of(error);
     const py::object type = py::module_::import("nomads._base.errors").attr("InputError");
-    py::set_error(type,
-                  type(fact_from(error.what()), "reason"_a = fact_from(facts.reason),
-                       "field"_a = fact_from(facts.field), "unknown"_a = fact_from(facts.unknown),
-                       "hint"_a = fact_from(facts.hint)));
+    return type(fact_from(error.what()), "reason"_a = fact_from(facts.reason),
+                "field"_a = fact_from(facts.field), "unknown"_a = fact_from(facts.unknown),
+                "hint"_a = fact_from(facts.hint));
+}
+
+void set_input_error(const Error& error) {
+    py::list all;
+    if (const auto* several = dynamic_cast<const SeveralErrors*>(&error))
+        for (const Error& each : several->all()) all.append(input_error(each));
+    else
+        all.append(input_error(error));
+    const py::object joined = py::module_::import("nomads._base.errors").attr("together")(all);
+    py::set_error(py::type::of(joined), joined);
 }
 
 }  // namespace

@@ -1,6 +1,6 @@
 // What holds in every position. Each complaint names the field of the table that is at fault.
 // Play relies on all of this, and on nothing more.
-#include "core/error.h"
+#include "core/faults.h"
 #include "games/assyria/assyria.h"
 #include "games/assyria/notation.h"
 #include "games/assyria/rules.h"
@@ -8,12 +8,6 @@
 
 namespace nomads::assyria {
 namespace {
-
-// Names the first of the hexes that break a rule, if any do.
-template <class... Parts>
-void forbid(Hexes wrong, const auto& field, const Parts&... rule) {
-    if (wrong != 0) fail_in(field, Map[lowest(wrong)].name, " ", rule...);
-}
 
 class Inspector {
   public:
@@ -26,15 +20,27 @@ class Inspector {
         for (Seat seat = 0; seat < players_; ++seat) check_pieces(seat, occupied);
         check_wells();
         check_reign();
-        check_cards();
+        faults_.attempt([&] { check_cards(); });
         check_rows();
         check_market();
         if (state_.round == 1 && state_.phase <= Phase::Harvest) check_set_up();
-        if (state_.actor >= 0) check_turn();
-        check_spent_fields();
+        if (state_.actor >= 0 && !faults_.any()) check_turn();
+        if (!faults_.any()) check_spent_fields();
+        faults_.throw_any();
     }
 
   private:
+    template <class... Parts>
+    void require_in(const auto& field, bool holds, const Parts&... rule) const {
+        faults_.require_in(field, holds, rule...);
+    }
+
+    // Names each of the hexes that break a rule.
+    template <class... Parts>
+    void forbid(Hexes wrong, const auto& field, const Parts&... rule) const {
+        for (const int hex : members(wrong)) require_in(field, false, Map[hex].name, " ", rule...);
+    }
+
     bool in(Phase phase) const { return state_.phase == phase; }
     int round() const { return state_.round; }
     bool has_spent(Seat seat) const {  // in this round
@@ -99,7 +105,8 @@ class Inspector {
             Names starts;
             for (const int hex : members(StartingHexes[players_]))
                 starts.push_back(hex_names()[hex]);
-            fail_in(ziggurats, "a tribe's first ziggurat stands on one of ", joined(starts));
+            require_in(ziggurats, false, "a tribe's first ziggurat stands on one of ",
+                       joined(starts));
         }
         for (const int hex : members(tribe.ziggurats)) {
             const bool raised = has_spent(seat) || has(state_.spending.raised, hex);
@@ -130,12 +137,11 @@ class Inspector {
                 forbid(tribe.huts & Rivers, field(seat, "huts"),
                        "is on a river, which the flood has just cleared");
             const int turns = ended ? 0 : rounds_into_reign(round()) + int{has_spent(seat)};
-            if (tribe.offering >
-                MaxOfferPerRound * turns + (seat == state_.actor ? state_.spending.offered : 0))
-                fail_in(
-                    field(seat, "offering"),
-                    "the track starts each reign at 0, and gains at most 3 a round; \"offered\" "
-                    "is what the mover has added in this one");
+            const auto offered = seat == state_.actor ? state_.spending.offered : 0;
+            require_in(field(seat, "offering"),
+                       tribe.offering <= MaxOfferPerRound * turns + offered,
+                       "the track starts each reign at 0, and gains at most 3 a round; \"offered\" "
+                       "is what the mover has added in this one");
             seated += count(tribe.chairs);
         }
         const Chairs taken = state_.chairs_taken(players_);
@@ -299,6 +305,7 @@ class Inspector {
 
     const State& state_;
     int players_;
+    mutable Faults faults_;
 };
 
 }  // namespace

@@ -121,7 +121,10 @@ int card_named(std::string_view name) {
             names.push_back(italian);
         return names;
     }();
-    return index_of("card", joined(words_of(name), ""), Spellings) % NumKinds;
+    Names words = words_of(name);
+    if (words.size() == 2 && words[0].size() == 1) std::swap(words[0], words[1]);  // "2 grapes"
+    if (words.size() == 2 && words[0].ends_with('s')) words[0].pop_back();
+    return index_of("card", joined(words, ""), Spellings) % NumKinds;
 }
 
 int food_card_named(std::string_view name) {

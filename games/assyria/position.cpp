@@ -1,5 +1,8 @@
 // Reading a position from a table that a person may have written. Here each field is read and
 // the gaps are filled; whether the whole is possible is for invariants.cpp to say.
+#include <utility>
+
+#include "core/faults.h"
 #include "core/field.h"
 #include "games/assyria/assyria.h"
 #include "games/assyria/notation.h"
@@ -16,51 +19,89 @@ int named(const Field& field, int (*read)(std::string_view)) {
     return field.blame([&] { return read(name); });
 }
 
-Word set_of(const std::vector<Field>& items, int (*read)(std::string_view)) {
-    Word set = 0;
-    for (const Field& item : items) {
-        const int member = named(item, read);
-        if (has(set, member)) item.fail(item.word(), " is listed twice");
-        set |= bit(member);
-    }
-    return set;
-}
-
 bool is_list(const Field& field) { return field.table().get_if<Table::List>() != nullptr; }
+bool is_text(const Field& field) { return field.table().get_if<std::string>() != nullptr; }
 bool is_gap(const Field& place) {
     return place.is_null() || place.word() == "-" || place.word().empty();
 }
 
 class Reader {
   public:
-    Reader(const Table& table, int players) : root_(table), players_(players) {}
+    Reader(const Assyria& game, const Table& table)
+        : game_(game), root_(table), players_(game.players()) {}
 
     State read() {
+        state_.deck = FoodDeck;
+        state_.round = 1;
+        state_.phase = Phase::Harvest;
+        // The rules can be checked only if it is known when the position is, and whose turn.
+        bool dated = faults_.attempt([&] { read_keys(); });
+        dated &= faults_.attempt([&] { state_.round = number("round", 1, NumRounds, 1); });
+        dated &= faults_.attempt([&] { read_phase(); });
+        dated &= faults_.attempt([&] { read_order(); });
+        faults_.attempt([&] { read_expansions(); });
+        dated &= faults_.attempt([&] { read_tribes(); });
+        faults_.attempt([&] { read_dignitaries(); });
+        for (const int corner : members(set_at(root_, "wells", corner_named)))
+            state_.wells = state_.wells | Corner[corner];
+        faults_.attempt([&] { read_market(); });
+        each_at(root_, "discard", [&](const Field& card) {
+            state_.discard = with(state_.discard, Card[take(card)]);
+        });
+        if (dated && faults_.attempt([&] {
+                read_actor();
+                read_progress();
+            }))
+            faults_.follow_with([&] { game_.check(state_); });
+        faults_.throw_any();
+        return state_;
+    }
+
+  private:
+    void each_at(const Field& parent, std::string_view key, auto step) {
+        faults_.attempt_each([&] { return parent.items_at(key, LongestList); }, step);
+    }
+
+    Word set_at(const Field& parent, std::string_view key, int (*parse)(std::string_view)) {
+        Word set = 0;
+        each_at(parent, key, [&](const Field& item) {
+            const int member = named(item, parse);
+            if (has(set, member)) item.fail(item.word(), " is listed twice");
+            set |= bit(member);
+        });
+        return set;
+    }
+
+    void read_keys() const {
         root_.allow_only({"round",    "order",       "expansion", "market",         "wells",
                           "discard",  "dignitaries", "tribes",    "expansion_deck", "player",
                           "scores",   "camels",      "phase",     "draft",          "columns",
                           "to_place", "hungry",      "feeding",   "to_feed",        "raised",
                           "offered",  "bought"});
-        state_.deck = FoodDeck;
-        state_.round = number("round", 1, NumRounds, 1);
-        const auto phase = root_.find("phase");
-        state_.phase =
-            phase ? static_cast<Phase>(phase->choice("phase", phase_names())) : Phase::Harvest;
-        read_order();
-        read_expansions();
-        read_tribes();
-        read_dignitaries();
-        for (const int corner : members(set_of(root_.items_at("wells", LongestList), corner_named)))
-            state_.wells = state_.wells | Corner[corner];
-        read_market();
-        for (const Field& card : root_.items_at("discard", LongestList))
-            state_.discard = with(state_.discard, Card[take(card)]);
-        read_actor();
-        read_progress();
-        return state_;
     }
 
-  private:
+    void read_phase() {
+        if (const auto phase = root_.find("phase")) {
+            state_.phase = static_cast<Phase>(phase->choice("phase", phase_names()));
+        } else if (market_is_harvested()) {
+            state_.phase = Phase::Expand;
+            fail_in("phase", "it is missing, and the market is not the two rows of ", players_ + 1,
+                    " cards of a harvest. If the harvest is over, add a phase, such as ",
+                    "\"expand\" or \"spend\"");
+        }
+    }
+
+    // It has at most what a harvest leaves, though the tribes do not hold all the other cards.
+    bool market_is_harvested() const {
+        std::size_t places = 0;
+        for (const Field& item : root_.items_at("market", LongestList))
+            places += is_list(item) ? item.items(LongestList).size() : 1;
+        std::size_t held = 0;
+        for (const Field& tribe : root_.items_at("tribes", LongestList))
+            held += tribe.items_at("hand", LongestList).size();
+        return root_.find("market") && places <= 2 && std::cmp_less(held + 4, count(FoodDeck));
+    }
+
     int number(std::string_view key, int least, int most, int otherwise) const {
         const auto field = root_.find(key);
         return field ? field->integer(least, most) : otherwise;
@@ -135,44 +176,73 @@ class Reader {
         }
     }
 
+    void raise(Hexes site, int levels) {
+        if (levels >= 2) state_.second_levels |= site;
+        if (levels == 3) state_.third_levels |= site;
+    }
+
+    // In a list, a hex may be followed by its levels: "b5 2", or "b5", 2.
+    void list_ziggurats(const Field& list, Tribe& tribe) {
+        Hexes site = 0;
+        faults_.attempt_each(
+            [&] { return list.items(LongestList); },
+            [&](const Field& item) {
+                std::string text = is_text(item) ? item.word() : concat(item.integer(1, 3));
+                std::ranges::replace(text, ':', ' ');
+                for (const std::string& word : words_of(text)) {
+                    if (site != 0 && word.size() == 1) {
+                        const Names levels = {"1", "2", "3"};
+                        raise(std::exchange(site, 0),
+                              1 + item.blame([&] { return index_of("level", word, levels); }));
+                        continue;
+                    }
+                    site = bit(item.blame([&] { return hex_named(word); }));
+                    if ((tribe.ziggurats & site) != 0) item.fail(word, " is listed twice");
+                    tribe.ziggurats |= site;
+                }
+            });
+    }
+
     void read_ziggurats(const Field& field, Tribe& tribe) {
-        if (is_list(field)) {
-            tribe.ziggurats = set_of(field.items(LongestList), hex_named);
-            return;
-        }
-        for (const auto& entry : field.entries()) {
-            const Hexes site = bit(field.blame([&] { return hex_named(entry.first); }));
-            const int levels = entry.second.integer(1, 3);
-            tribe.ziggurats |= site;
-            if (levels >= 2) state_.second_levels |= site;
-            if (levels == 3) state_.third_levels |= site;
-        }
+        if (is_list(field)) return list_ziggurats(field, tribe);
+        faults_.attempt_each([&] { return field.entries(); },
+                             [&](const auto& entry) {
+                                 const Hexes site =
+                                     bit(field.blame([&] { return hex_named(entry.first); }));
+                                 tribe.ziggurats |= site;
+                                 raise(site, entry.second.integer(1, 3));
+                             });
     }
 
     void read_tribe(const Field& field, Tribe& tribe) {
-        field.allow_only({"huts", "ziggurats", "hand", "offering"});
-        tribe.huts = set_of(field.items_at("huts", LongestList), hex_named);
+        faults_.attempt([&] { field.allow_only({"huts", "ziggurats", "hand", "offering"}); });
+        tribe.huts = set_at(field, "huts", hex_named);
         if (const auto ziggurats = field.find("ziggurats")) read_ziggurats(*ziggurats, tribe);
-        for (const Field& card : field.items_at("hand", LongestList)) {
+        each_at(field, "hand", [&](const Field& card) {
             const int kind = named(card, card_named) == Plow ? Plow : take(card);
             if ((tribe.hand & Card[kind] & Card[Plow]) != 0)
                 card.fail("a tribe holds at most one plow");
             tribe.hand = with(tribe.hand, Card[kind]);
-        }
+        });
         if (const auto offering = field.find("offering"))
             tribe.offering = offering->integer(0, MaxOffering);
     }
 
-    void read_tribes() {
-        if (!root_.find("tribes")) root_.fail("\"tribes\" is missing");
+    void each_tribe(std::string_view key, auto step) {
         Seat seat = 0;
-        for (const Field& field : per_seat("tribes")) read_tribe(field, state_.tribes[seat++]);
-        seat = 0;
-        for (const Field& field : per_seat("scores"))
-            state_.tribes[seat++].gain(field.integer(0, MaxScore));
-        seat = 0;
-        for (const Field& field : per_seat("camels"))
-            state_.tribes[seat++].camels = field.integer(0, MaxCamels);
+        faults_.attempt_each([&] { return per_seat(key); },
+                             [&](const Field& field) { step(field, state_.tribes[seat++]); });
+    }
+
+    void read_tribes() {
+        if (per_seat("tribes").empty()) root_.fail("\"tribes\" is missing");
+        each_tribe("tribes", [&](const Field& field, Tribe& tribe) { read_tribe(field, tribe); });
+        each_tribe("scores", [](const Field& field, Tribe& tribe) {
+            tribe.gain(field.integer(0, MaxScore));
+        });
+        each_tribe("camels", [](const Field& field, Tribe& tribe) {
+            tribe.camels = field.integer(0, MaxCamels);
+        });
     }
 
     void read_dignitaries() {
@@ -181,9 +251,13 @@ class Reader {
         court->allow_only(dignitary_names(), "dignitary");
         for (const Dignitary dignitary : {High, Middle, Low}) {
             int chair = lowest(ChairsAt[dignitary]);
-            for (const Field& seat :
-                 court->items_at(dignitary_names()[dignitary], count(ChairsAt[dignitary])))
-                state_.tribes[seat.integer(0, players_ - 1)].chairs |= bit(chair++);
+            const auto seated = [&] {
+                return court->items_at(dignitary_names()[dignitary], count(ChairsAt[dignitary]));
+            };
+            faults_.attempt_each(seated, [&](const Field& seat) {
+                Tribe& tribe = state_.tribes[seat.integer(0, players_ - 1)];
+                tribe.chairs |= bit(chair++);
+            });
         }
     }
 
@@ -197,7 +271,9 @@ class Reader {
             for (const Field& item : root_.items_at("market", LongestList))
                 for (const Field& card :
                      is_list(item) ? item.items(LongestList) : std::vector{item})
-                    if (!is_gap(card)) state_.spare = with(state_.spare, Card[take(card)]);
+                    faults_.attempt([&] {
+                        if (!is_gap(card)) state_.spare = with(state_.spare, Card[take(card)]);
+                    });
             return;
         }
         int row = 0;
@@ -208,7 +284,7 @@ class Reader {
             int column = 0;
             for (const Field& card : line.items(players_ + 1)) {
                 if (!is_gap(card))
-                    state_.market[row][column] = take(card) + 1;
+                    faults_.attempt([&] { state_.market[row][column] = take(card) + 1; });
                 else if (row == 0)
                     gaps_ |= bit(column);
                 ++column;
@@ -273,33 +349,30 @@ class Reader {
             state_.left = number("to_place", 1, MostExpansion,
                                  std::max(0, huts_to_place(state_.mover(), state_.expansion())));
         if (during(Phase::Supply, Phase::Feed, {"hungry"}))
-            state_.hungry = root_.find("hungry")
-                                ? set_of(root_.items_at("hungry", LongestList), hex_named)
-                                : state_.mover().huts;
+            state_.hungry =
+                root_.find("hungry") ? set_at(root_, "hungry", hex_named) : state_.mover().huts;
         if (during(Phase::Feed, Phase::Feed, {"feeding", "to_feed"})) {
             state_.feeding = static_cast<Food>(root_["feeding"].choice("food", food_names()));
             state_.left = number("to_feed", 1, 3, 1);
         }
         if (during(Phase::Spend, Phase::Spend, {"raised", "offered", "bought"})) {
             const auto bought = root_.find("bought");
-            state_.spending.raised = set_of(root_.items_at("raised", LongestList), hex_named);
+            state_.spending.raised = set_at(root_, "raised", hex_named);
             state_.spending.offered = number("offered", 0, MaxOfferPerRound, 0);
             state_.spending.bought = bought && bought->boolean() ? 1 : 0;
         }
     }
 
+    const Assyria& game_;
     Field root_;
     int players_;
     State state_{};
+    Faults faults_;
     Word gaps_ = 0;  // the columns whose first card is marked as gone
 };
 
 }  // namespace
 
-State Assyria::state_from(const Table& table) const {
-    const State state = Reader(table, players_).read();
-    check(state);
-    return state;
-}
+State Assyria::state_from(const Table& table) const { return Reader(*this, table).read(); }
 
 }  // namespace nomads::assyria

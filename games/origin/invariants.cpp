@@ -1,5 +1,5 @@
 // The rules that every position obeys. Whatever passes these checks can be played to its end.
-#include "core/error.h"
+#include "core/faults.h"
 #include "games/origin/memory.h"
 #include "games/origin/referee.h"
 
@@ -32,28 +32,29 @@ class Tally {
     Pile left_;
 };
 
-void check_board(const Setup& setup, const Public& position) {
+void check_board(const Setup& setup, const Public& position, Faults& faults) {
     const Map& map = setup.map;
     Regions settled = bit(map.start);
     Board board = bare_table(setup).board;
     for (Seat seat = 0; seat < setup.players; ++seat) {
         const Regions villages = position.tribes[seat].villages;
-        require_in("pawns", count(villages) <= Villages, "seat ", seat, " has ", count(villages),
-                   " villages, but a player has only ", Villages);
-        require_in("pawns", (villages & (settled | ~map.all)) == 0,
-                   "a region holds one pawn at most");
+        faults.require_in("pawns", count(villages) <= Villages, "seat ", seat, " has ",
+                          count(villages), " villages, but a player has only ", Villages);
+        faults.require_in("pawns", (villages & (settled | ~map.all)) == 0,
+                          "a region holds one pawn at most");
         settled |= villages;
         for (const Region region : members(villages))
             board.bring_in(position.board.pawn[region], region);
         for (const int strait : members(position.unclaimed))
-            require_in("straits", (map.shores[strait] & ~villages) != 0, "seat ", seat,
-                       " has villages on both sides of ", map.strait_names[strait],
-                       ", so it has been claimed");
+            faults.require_in("straits", (map.shores[strait] & ~villages) != 0, "seat ", seat,
+                              " has villages on both sides of ", map.strait_names[strait],
+                              ", so it has been claimed");
     }
-    require_in("pawns", same_bytes(board, position.board), "the board disagrees with the villages");
+    faults.require_in("pawns", same_bytes(board, position.board),
+                      "the board disagrees with the villages");
 }
 
-void check_tokens(const Setup& setup, const Public& position) {
+void check_tokens(const Setup& setup, const Public& position, Faults& faults) {
     Tally hunting(setup.hunting_tokens, "hunting token");
     Tally straits(setup.strait_tokens, "strait token");
     for (const Region region : members(position.prey))
@@ -61,7 +62,8 @@ void check_tokens(const Setup& setup, const Public& position) {
     Word placed = position.unclaimed;
     for (const Tribe& tribe : position.tribes) {
         hunting.take_all(tribe.hunted);
-        require_in("straits", (placed & tribe.straits) == 0, "a strait has one owner at most");
+        faults.require_in("straits", (placed & tribe.straits) == 0,
+                          "a strait has one owner at most");
         placed |= tribe.straits;
     }
     for (const int strait : members(placed)) straits.take(position.strait_token[strait]);
@@ -69,58 +71,60 @@ void check_tokens(const Setup& setup, const Public& position) {
     const Regions green = setup.map.coloured[Green];
     const int turned = count(setup.hunting_tokens.all) - count(hunting.left());
     if (position.phase == Phase::Token)
-        require_in("tokens",
-                   turned < count(green) && placed == 0 &&
-                       position.prey == (green & first(nth(green, turned))),
-                   "the green regions get their tokens first, in order");
+        faults.require_in("tokens",
+                          turned < count(green) && placed == 0 &&
+                              position.prey == (green & first(nth(green, turned))),
+                          "the green regions get their tokens first, in order");
     else
-        require_in("tokens", turned == count(green), "each of the ", count(green),
-                   " green regions had a token, but the tokens on the map and hunted come to ",
-                   turned);
+        faults.require_in(
+            "tokens", turned == count(green), "each of the ", count(green),
+            " green regions had a token, but the tokens on the map and hunted come to ", turned);
 
     const Word missing = first(setup.map.straits()) & ~placed;
     if (position.phase == Phase::Strait)
-        require_in("straits", missing != 0 && placed == first(count(placed)),
-                   "the straits get their tokens in order");
-    else if (position.phase != Phase::Token && missing != 0)
-        fail_in("straits", setup.map.strait_names[lowest(missing)], " has no token");
+        faults.require_in("straits", missing != 0 && placed == first(count(placed)),
+                          "the straits get their tokens in order");
+    else if (position.phase != Phase::Token)
+        for (const int strait : members(missing))
+            faults.require_in("straits", false, setup.map.strait_names[strait], " has no token");
 }
 
-void check_tiles(const Setup& setup, const Public& position) {
+void check_tiles(const Setup& setup, const Public& position, Faults& faults) {
     Tally tiles(setup.tiles, "tile");
     for (int area = 0; area < Areas; ++area) {
-        require_in("display", count(position.display[area]) <= setup.tiles.display[area], "the ",
-                   area_names()[area], " area holds ", +setup.tiles.display[area],
-                   " tiles at most");
+        faults.require_in("display", count(position.display[area]) <= setup.tiles.display[area],
+                          "the ", area_names()[area], " area holds ", +setup.tiles.display[area],
+                          " tiles at most");
         tiles.take_all(position.display[area]);
     }
     for (Seat seat = 0; seat < setup.players; ++seat) {
         const Tribe& tribe = position.tribes[seat];
         tiles.take_all(tribe.tiles);
         for (int level = 2; level <= Levels; ++level)
-            require_in(ItemField{"tribes", seat, "tiles"},
-                       tribe.pyramid.at(level) <= tribe.pyramid.at(level - 1),
-                       "each tile of level ", level, " needs its own tile of level ", level - 1);
+            faults.require_in(ItemField{"tribes", seat, "tiles"},
+                              tribe.pyramid.at(level) <= tribe.pyramid.at(level - 1),
+                              "each tile of level ", level, " needs its own tile of level ",
+                              level - 1);
     }
     require(tiles.left() == position.bag, "the bag must hold all the other tiles");
 }
 
-void check_public_cards(const Setup& setup, const Public& position) {
+void check_public_cards(const Setup& setup, const Public& position, Faults& faults) {
     const Cards& cards = setup.cards;
     Tally tally(cards, "card");
     tally.take_all(position.unplayed);
     for (Seat seat = 0; seat < setup.players; ++seat) {
         const Tribe& tribe = position.tribes[seat];
         tally.take_all(tribe.shown);
-        require_in(ItemField{"tribes", seat, "permanents"},
-                   (tribe.shown & cards.deck[Orange] & ~cards.firsts) == 0,
-                   "a player cannot play two of the same name");
+        faults.require_in(ItemField{"tribes", seat, "permanents"},
+                          (tribe.shown & cards.deck[Orange] & ~cards.firsts) == 0,
+                          "a player cannot play two of the same name");
         const bool discarding = position.phase == Phase::Discard && seat == position.mover;
-        require_in("phase", !discarding || tribe.held[Purple] == tribe.objective_limit() + 1,
-                   "only a player with one objective too many discards");
-        require_in(ItemField{"tribes", seat, "hand"},
-                   discarding || tribe.held[Purple] <= tribe.objective_limit(),
-                   "this player may hold ", tribe.objective_limit(), " objectives at most");
+        faults.require_in("phase", !discarding || tribe.held[Purple] == tribe.objective_limit() + 1,
+                          "only a player with one objective too many discards");
+        faults.require_in(ItemField{"tribes", seat, "hand"},
+                          discarding || tribe.held[Purple] <= tribe.objective_limit(),
+                          "this player may hold ", tribe.objective_limit(), " objectives at most");
     }
     require((tally.left() & ~cards.deck[Yellow]) == 0, "only yellow cards leave the game");
     for (int deck = 0; deck < Decks; ++deck) {
@@ -216,15 +220,16 @@ void check_progress(const Setup& setup, const Public& position) {
                    "a reward is of its region's colour");
 }
 
-void check_display_filled(const Setup& setup, const Public& position) {
+void check_display_filled(const Setup& setup, const Public& position, Faults& faults) {
     const Word unfilled = position.bag != 0 ? position.short_areas : 0;
     if (position.phase == Phase::Reveal)
         require_in("phase", unfilled != 0, "there is no tile to reveal");
     const bool turn_begins = position.phase == Phase::Action && position.progress.played == 0;
-    if (unfilled != 0 && (turn_begins || (position.turn == 0 && position.phase < Phase::Reveal)))
-        fail_in("display", "the ", area_names()[lowest(unfilled)], " area is filled to ",
-                +setup.tiles.display[lowest(unfilled)],
-                " tiles before a turn, while the bag has any");
+    const bool due = turn_begins || (position.turn == 0 && position.phase < Phase::Reveal);
+    for (const int area : members(unfilled))
+        faults.require_in("display", !due, "the ", area_names()[area], " area is filled to ",
+                          +setup.tiles.display[area],
+                          " tiles before a turn, while the bag has any");
 }
 
 void check_secrets(const Setup& setup, const View& view) {
@@ -284,29 +289,20 @@ void check_memory_is_true(const Setup& setup, const State& state, Seat seat) {
     }
 }
 
-void check_position(const Setup& setup, const Public& position) {
-    position.turn == 0 ? check_set_up(setup, position) : check_clock(setup, position);
-    require_in(
+void check_position(const Setup& setup, const Public& position, Faults& faults) {
+    faults.attempt(
+        [&] { position.turn == 0 ? check_set_up(setup, position) : check_clock(setup, position); });
+    faults.require_in(
         "phase",
         position.turn == 0 || (position.phase != Phase::Token && position.phase != Phase::Strait),
         "tokens are placed in the set-up, which is turn 0");
-    check_board(setup, position);
-    check_tokens(setup, position);
-    check_tiles(setup, position);
-    check_public_cards(setup, position);
-    check_progress(setup, position);
-    check_display_filled(setup, position);
+    for (const auto check : {check_board, check_tokens, check_tiles, check_public_cards})
+        faults.attempt([&] { check(setup, position, faults); });
+    if (!faults.any()) faults.attempt([&] { check_progress(setup, position); });
+    faults.attempt([&] { check_display_filled(setup, position, faults); });
 }
 
-}  // namespace
-
-void check_view(const Setup& setup, const View& view) {
-    check_position(setup, view.position);
-    check_secrets(setup, view);
-}
-
-void check_state(const Setup& setup, const State& state) {
-    check_position(setup, state.position);
+void check_all_secrets(const Setup& setup, const State& state) {
     Tally tally(setup.cards, "card", state.position.unplayed);
     for (const Secrets& secrets : state.secrets) {
         tally.take_all(secrets.hand);
@@ -317,6 +313,22 @@ void check_state(const Setup& setup, const State& state) {
         check_secrets(setup, {state.position, state.secrets[seat], seat});
         check_memory_is_true(setup, state, seat);
     }
+}
+
+}  // namespace
+
+void check_view(const Setup& setup, const View& view) {
+    Faults faults;
+    check_position(setup, view.position, faults);
+    if (!faults.any()) faults.attempt([&] { check_secrets(setup, view); });
+    faults.throw_any();
+}
+
+void check_state(const Setup& setup, const State& state) {
+    Faults faults;
+    check_position(setup, state.position, faults);
+    if (!faults.any()) faults.attempt([&] { check_all_secrets(setup, state); });
+    faults.throw_any();
 }
 
 }  // namespace nomads::origin

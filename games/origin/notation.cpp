@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "core/error.h"
+#include "games/origin/position.h"
 
 namespace nomads::origin {
 namespace {
@@ -50,6 +51,12 @@ const Names& pawn_names() {
 const Names& seat_names() {
     static const Names Words = {"p0", "p1", "p2", "p3"};
     return Words;
+}
+
+std::string unabridged_pawn(const std::string& name) {
+    for (const std::string& pawn : pawn_names())
+        if (name.size() == 3 && pawn[0] == name[0] && pawn.ends_with(name.substr(1))) return pawn;
+    return name;
 }
 
 Notation::Notation(const Components& box) {
@@ -116,6 +123,7 @@ Move Notation::parse(Names words) const {
         for (const Operand& operand : operands) pattern += concat(" <", operand.kind, ">");
         fail("this move is written \"", pattern, "\"");
     }
+    if (verb == static_cast<int>(Verb::Evolve)) words[1] = unabridged_pawn(words[1]);
     int rank = 0;
     for (std::size_t i = 0; i < operands.size(); ++i)
         rank = rank * forms_[verb].stride +

@@ -1,4 +1,4 @@
-// The words that the writer and the reader of position tables share.
+// The words that position tables and moves share.
 #pragma once
 
 #include "games/origin/state.h"
@@ -6,6 +6,9 @@
 namespace nomads::origin {
 
 const Names& phase_names();
+
+// A pawn's name in full, if this is the short form that pictures use, like "w21".
+std::string unabridged_pawn(const std::string& name);
 
 // "?yellow", "?orange" and "?purple".
 const Names& unknown_card_names();

@@ -1,6 +1,7 @@
 // Reads a table that a person wrote. What can be worked out may be left out.
 #include <algorithm>
 
+#include "core/faults.h"
 #include "core/field.h"
 #include "games/origin/origin.h"
 #include "games/origin/position.h"
@@ -47,28 +48,50 @@ class Reader {
           root_(root),
           viewer_(viewer),
           state_{bare_table(setup), setup.cards.all, {}},
-          hunting_tokens_(setup.hunting_tokens.all) {}
+          hunting_tokens_(setup.hunting_tokens.all),
+          strait_tokens_(setup.strait_tokens.all) {}
 
-    // The secrets of all but the viewer are left incomplete.
-    State read() {
+    // The secrets of all but the viewer are left incomplete. `check` holds a state to the rules.
+    State read(auto check) {
+        // The rules can be checked only if it is known when the position is, and whose turn.
+        bool dated = faults_.attempt([&] { read_keys(); });
+        each_entry("pawns", [&](const auto&... entry) { read_pawn(entry...); });
+        each_entry("display", [&](const auto&... entry) { read_area(entry...); });
+        each_entry("tokens", [&](const auto&... entry) { read_token(entry...); });
+        each_entry("straits", [&](const auto&... entry) { read_strait(entry...); });
+        each_at(root_, "spent", [&](const Field& field) { take_played(field, Yellow); });
+        Seat seat = 0;
+        faults_.attempt_each([&] { return root_.items_at("tribes", setup_.players); },
+                             [&](const Field& field) { read_tribe(seat++, field); });
+        dated &= faults_.attempt([&] {
+            read_progress();
+            read_turn();
+            read_drawn();
+            read_turns_left();
+            read_memory();
+        });
+        if (dated) faults_.follow_with([&] { check(state_); });
+        faults_.throw_any();
+        compare_scores();
+        return state_;
+    }
+
+  private:
+    Public& now() { return state_.position; }
+
+    void each_at(const Field& parent, std::string_view key, auto step) {
+        faults_.attempt_each([&] { return parent.items_at(key, LongestList); }, step);
+    }
+
+    void each_entry(std::string_view key, auto step) {
+        faults_.attempt_each([&] { return entries_at(root_, key); },
+                             [&](const auto& entry) { step(entry.first, entry.second); });
+    }
+
+    void read_keys() const {
         root_.allow_only({"pawns", "display", "tokens", "straits", "spent", "turn", "turns_left",
                           "tribes", "player", "scores", "phase", "region", "played", "in_force",
                           "interrupted", "deck", "drawn", "memory", "seat"});
-        for (const auto& [name, field] : entries_at(root_, "pawns")) read_pawn(name, field);
-        read_display();
-        read_tokens();
-        read_straits();
-        for (const Field& field : root_.items_at("spent", LongestList)) take_played(field, Yellow);
-        if (const auto tribes = root_.find("tribes")) {
-            Seat seat = 0;
-            for (const Field& field : tribes->items(setup_.players)) read_tribe(seat++, field);
-        }
-        read_progress();
-        read_turn();
-        read_drawn();
-        read_turns_left();
-        read_memory();
-        return state_;
     }
 
     // For after the rules have been checked, since a broken rule is the more useful complaint.
@@ -82,9 +105,6 @@ class Reader {
                 fields[seat].integer(0, INT16_MAX) != score)
                 fields[seat].fail("the pieces of this seat score ", score);
     }
-
-  private:
-    Public& now() { return state_.position; }
 
     Seat seat_named(const std::string& name, const Field& field) const {
         const auto seats = std::span(seat_names()).first(setup_.players);
@@ -109,11 +129,12 @@ class Reader {
         if (field.table().get_if<std::string>() != nullptr) {
             const Names words = split(field.word(), ' ');
             if (words.size() > 2) field.fail("expected a pawn and its owner, like \"tan21 p0\"");
-            pawn = index_in(pawn_names(), "pawn", words[0], field);
+            pawn = index_in(pawn_names(), "pawn", unabridged_pawn(words[0]), field);
             if (words.size() == 2) owner = seat_named(words[1], field);
         } else {
             field.allow_only({"pawn", "owner"});
-            pawn = field["pawn"].choice("pawn", pawn_names());
+            pawn = index_in(pawn_names(), "pawn", unabridged_pawn(field["pawn"].word()),
+                            field["pawn"]);
             if (const auto seat = field.find("owner")) owner = seat_in(*seat);
         }
 
@@ -131,25 +152,22 @@ class Reader {
 
     int tile_in(const Field& field) const { return field.choice("tile", setup_.tiles.names); }
 
-    void read_display() {
-        for (const auto& [name, field] : entries_at(root_, "display")) {
-            const int area = index_in(area_names(), "area", name, field);
-            for (const Field& tile : field.items(LongestList)) {
-                Pile bag = now().bag;
-                now().put_on_display(setup_.tiles, area,
-                                     take(setup_.tiles, bag, tile_in(tile), tile));
-            }
-        }
+    void read_area(const std::string& name, const Field& field) {
+        const int area = index_in(area_names(), "area", name, field);
+        faults_.attempt_each([&] { return field.items(LongestList); },
+                             [&](const Field& tile) {
+                                 Pile bag = now().bag;
+                                 now().put_on_display(setup_.tiles, area,
+                                                      take(setup_.tiles, bag, tile_in(tile), tile));
+                             });
     }
 
-    void read_tokens() {
-        for (const auto& [name, field] : entries_at(root_, "tokens")) {
-            const Region region = region_named(name, field);
-            if (setup_.map.colour[region] != Green) field.fail("only green regions have tokens");
-            now().prey |= bit(region);
-            now().hunting_token[setup_.map.green_rank[region]] =
-                take_token(setup_.hunting_tokens, hunting_tokens_, field);
-        }
+    void read_token(const std::string& name, const Field& field) {
+        const Region region = region_named(name, field);
+        if (setup_.map.colour[region] != Green) field.fail("only green regions have tokens");
+        now().hunting_token[setup_.map.green_rank[region]] =
+            take_token(setup_.hunting_tokens, hunting_tokens_, field);
+        now().prey |= bit(region);
     }
 
     // Its ends may come in either order.
@@ -164,28 +182,25 @@ class Reader {
     }
 
     // Either {"points": 4, "owner": 0} or the points alone.
-    void read_straits() {
-        Pile box = setup_.strait_tokens.all;
-        Word seen = 0;
-        for (const auto& [name, field] : entries_at(root_, "straits")) {
-            const int strait = strait_named(name, field);
-            if (has(seen, strait)) field.fail("this strait is given twice");
-            seen |= bit(strait);
-            const bool full = field.table().get_if<Table::Dict>() != nullptr;
-            if (full) field.allow_only({"points", "owner"});
-            const int kind = take_token(setup_.strait_tokens, box, full ? field["points"] : field);
-            now().strait_token[strait] = kind;
+    void read_strait(const std::string& name, const Field& field) {
+        const int strait = strait_named(name, field);
+        if (has(straits_read_, strait)) field.fail("this strait is given twice");
+        straits_read_ |= bit(strait);
+        const bool full = field.table().get_if<Table::Dict>() != nullptr;
+        if (full) field.allow_only({"points", "owner"});
+        const int kind =
+            take_token(setup_.strait_tokens, strait_tokens_, full ? field["points"] : field);
+        now().strait_token[strait] = kind;
 
-            Seat owner = Nobody;
-            for (Seat seat = 0; seat < setup_.players; ++seat)
-                if ((setup_.map.shores[strait] & ~now().tribes[seat].villages) == 0) owner = seat;
-            if (full && field.find("owner")) owner = seat_in(field["owner"]);
-            if (owner == Nobody) {
-                now().unclaimed |= bit(strait);
-            } else {
-                now().tribes[owner].straits |= bit(strait);
-                now().tribes[owner].points += setup_.strait_tokens.points[kind];
-            }
+        Seat owner = Nobody;
+        for (Seat seat = 0; seat < setup_.players; ++seat)
+            if ((setup_.map.shores[strait] & ~now().tribes[seat].villages) == 0) owner = seat;
+        if (full && field.find("owner")) owner = seat_in(field["owner"]);
+        if (owner == Nobody) {
+            now().unclaimed |= bit(strait);
+        } else {
+            now().tribes[owner].straits |= bit(strait);
+            now().tribes[owner].points += setup_.strait_tokens.points[kind];
         }
     }
 
@@ -229,24 +244,27 @@ class Reader {
     }
 
     void read_tribe(Seat seat, const Field& entry) {
-        entry.allow_only({"hand", "tiles", "permanents", "objectives", "hunted"});
+        faults_.attempt([&] {
+            entry.allow_only({"hand", "tiles", "permanents", "objectives", "hunted"});
+        });
         Tribe& tribe = now().tribes[seat];
-        for (const Field& field : entry.items_at("hand", LongestList))
+        each_at(entry, "hand", [&](const Field& field) {
             ++tribe.held[take_hidden(field, seat, state_.secrets[seat].hand)];
-        for (const Field& field : entry.items_at("tiles", LongestList)) {
+        });
+        each_at(entry, "tiles", [&](const Field& field) {
             const int design = take(setup_.tiles, now().bag, tile_in(field), field);
             if (has(tribe.tiles, design)) field.fail("a player cannot own the same tile twice");
             tribe.gain_tile(setup_.tiles, design);
-        }
-        for (const Field& field : entry.items_at("permanents", LongestList))
-            tribe.show(setup_.cards, take_played(field, Orange));
-        for (const Field& field : entry.items_at("objectives", LongestList))
-            tribe.show(setup_.cards, take_played(field, Purple));
-        for (const Field& field : entry.items_at("hunted", LongestList)) {
+        });
+        each_at(entry, "permanents",
+                [&](const Field& field) { tribe.show(setup_.cards, take_played(field, Orange)); });
+        each_at(entry, "objectives",
+                [&](const Field& field) { tribe.show(setup_.cards, take_played(field, Purple)); });
+        each_at(entry, "hunted", [&](const Field& field) {
             const int kind = take_token(setup_.hunting_tokens, hunting_tokens_, field);
             tribe.hunted = setup_.hunting_tokens.with(tribe.hunted, kind);
             tribe.points += setup_.hunting_tokens.points[kind];
-        }
+        });
     }
 
     void read_progress() {
@@ -348,6 +366,9 @@ class Reader {
     Seat viewer_;
     State state_;
     Pile hunting_tokens_;
+    Pile strait_tokens_;
+    Word straits_read_ = 0;
+    Faults faults_;
 };
 
 }  // namespace
@@ -356,21 +377,14 @@ State Origin::state_from(const Table& table) const {
     const Field root(table);
     if (const auto seat = root.find("seat"))
         seat->fail("a table with a seat is a view, not a state");
-    Reader reader(setup_, root, Nobody);
-    const State state = reader.read();
-    check(state);
-    reader.compare_scores();
-    return state;
+    return Reader(setup_, root, Nobody).read([&](const State& state) { check(state); });
 }
 
 View Origin::view_from(const Table& table) const {
     const Field root(table);
     const Seat seat = root["seat"].integer(0, players() - 1);
-    Reader reader(setup_, root, seat);
-    const View seen = view(reader.read(), seat);
-    check_view(setup_, seen);
-    reader.compare_scores();
-    return seen;
+    const auto check_as_seen = [&](const State& state) { check_view(setup_, view(state, seat)); };
+    return view(Reader(setup_, root, seat).read(check_as_seen), seat);
 }
 
 }  // namespace nomads::origin

@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterator
 from typing import Any
 
 from nomads._base.checks import quoted
-from nomads._base.errors import InputError, in_file
+from nomads._base.errors import InputError, in_file, together
 from nomads._base.files import plain
 from nomads._base.grammar import MAX_NESTING, TOO_DEEP, Parser, Path, key_of
 
@@ -59,6 +59,8 @@ class Document:
         self, problem: Exception | str, field: str | None = None, line: int | None = None
     ) -> InputError:
         """The problem at this line, or else at that of its own field, or else of this one."""
+        if isinstance(problem, InputError) and problem.faults:
+            return together([self.error(fault, field, line) for fault in problem.faults])
         own = problem.field if isinstance(problem, InputError) else None
         error = in_file(problem, self.name, line or self._line_of(own) or self._line_of(field))
         error.field = own or field

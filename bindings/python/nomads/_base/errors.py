@@ -1,7 +1,7 @@
 """Errors for bad input. They carry their facts, so that no caller has to read a message."""
 
 import contextlib
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 
@@ -18,6 +18,8 @@ class InputError(ValueError):
     """A name that is none of the choices."""
     hint: str | None = None
     """The choice nearest to it."""
+    faults: Sequence["InputError"] = ()
+    """Each of them, if it stands for several. Its other facts are then the first one's."""
 
     def __init__(self, message: str, **facts: Any) -> None:
         super().__init__(message)
@@ -39,6 +41,13 @@ def reworded(problem: Exception | str, message: str, **facts: Any) -> InputError
     """An error with a new message, the facts of the problem, and these as well."""
     known = vars(problem) if isinstance(problem, InputError) else {"reason": str(problem)}
     return InputError(message, **(known | facts))
+
+
+def together(faults: Sequence[InputError]) -> InputError:
+    """One error for them all, with a line for each."""
+    if len(faults) == 1:
+        return faults[0]
+    return reworded(faults[0], "\n".join(map(str, faults)), faults=tuple(faults))
 
 
 def in_file(problem: Exception | str, file: str, line: int | None = None) -> InputError:
