@@ -3,6 +3,7 @@
 import functools
 import json
 import pickle
+import re
 
 import numpy as np
 import pytest
@@ -129,7 +130,7 @@ def test_the_moves_agree_with_the_turns(name, simulations):
 def test_a_turn_says_what_it_does(example):
     (turn,) = nomads.search(example, agent="net", turns=1, seed=1).turns
     gain = after(example, turn.moves).scores[0] - example.scores[0]
-    assert turn.events == (f"seat 0 gains {gain} points",)
+    assert sum(map(int, re.findall(r"seat 0 gains (\d+) point", "; ".join(turn.events)))) == gain
 
 
 @pytest.mark.parametrize("agent", ["net", "mcts", "uct"])

@@ -104,15 +104,33 @@ def test_a_views_picture_is_the_same_whatever_the_others_hold(midgame):
         assert draw(one.view(0)) == draw(other.view(0)) == draw(view)
 
 
-def test_advice_is_listed_and_numbered_in_order(midgame):
-    state = midgame("assyria")
-    picture = drawn(state, advising(state, "hut a1", "hut b2", "dignitary low"))
+def test_advice_is_listed_and_numbered_in_order():
+    state = nomads.load(example_path("assyria"))
+    picture = drawn(state, advising(state, "hut e5", "hut b2", "hut e3"))
     assert texts(picture.find(".//*[@class='advice']")) == [
         "Best turn: 62% to win, lead -1.5",
         "2 simulations",
-        *["1", "hut a1", "2", "hut b2", "3", "dignitary low"],
+        *["1", "hut e5", "2", "hut b2", "3", "hut e3"],
         *["1", "2", "3"],
     ]
+
+
+def test_the_huts_that_an_advised_turn_starves_are_crossed_out_and_named():
+    state = nomads.load(example_path("assyria"))
+    turn = "hut e5, hut b2, hut e3, use salt3, use grape1, feed e4, use barley1"
+    picture = drawn(state, advising(state, *turn.split(", ")))
+    crossed = [node.get("transform") for node in picture.findall(".//*[@class='lost']")]
+    assert crossed == [
+        spots(picture)[f"place {hut}"].get("transform") for hut in ["e1", "e2", "f2", "f4"]
+    ]
+    assert "starves 4 of 9 huts (e1 e2 f2 f4)" in " ".join(texts(picture))
+
+
+def test_the_tokens_of_straits_lie_over_the_marks():
+    view = nomads.load(example_path("origin"))
+    marks = drawn(view, advising(view, "evolve white33 senegal")).find(".//*[@class='advice']")
+    on_top = [node.findtext("{*}title") for node in marks.findall("{*}g")][-12:]
+    assert set(on_top) == {f"strait {name}" for name in view.table()["straits"]}
 
 
 def test_a_turn_that_is_cut_short_by_a_draw_says_so():

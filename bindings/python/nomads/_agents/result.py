@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from nomads import _core
 from nomads._agents.tree import Tree, tree_of
-from nomads._games.kit import kit_of
+from nomads._games.kit import events_of
 from nomads._games.marks import AdvisedTurn
 from nomads._games.pictures import svg
 from nomads._model.game import Move
@@ -48,7 +48,7 @@ class TurnResult:
     proven: bool
     searched: bool
     events: tuple[str, ...]
-    """The points that it gains or costs, in words, and whether it ends the game."""
+    """What it does, in words, like "seat 0 gains 5 points for the well at b1-c1-c2"."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -152,7 +152,7 @@ class SearchResult:
         return f"<SearchResult: {', '.join(filter(None, parts))}, {self.simulations:,} simulations>"
 
 
-def mark_of(entry: MoveResult) -> str:
+def mark_of(entry: MoveResult | TurnResult) -> str:
     """What a reader must know of a move's figures, if anything."""
     return "proven" if entry.proven else "" if entry.searched else "not searched"
 
@@ -164,18 +164,15 @@ def _move_result(report: "_core._Report", view: View) -> MoveResult:
     return MoveResult(move, visits, value, lead, line, turn, policy, proven, searched)
 
 
-def _turn_result(report: "_core._Report", view: View) -> TurnResult:
-    entry, end = _move_result(report, view), view.copy()
-    for move in entry.turn:
-        end.play(move)
-    events = tuple(kit_of(view.game.name)._events(view, end))
+def turn_of(entry: MoveResult, view: View) -> TurnResult:
+    events = tuple(map(str, events_of(view, entry.turn)))
     figures = entry.visits, entry.value, entry.lead, entry.proven, entry.searched
     return TurnResult(entry.turn, *figures, events)
 
 
 def result_of(native: _core.Result, view: View, spec: str, seed: int) -> SearchResult:
     moves = tuple(_move_result(report, view) for report in native.moves())
-    turns = tuple(_turn_result(report, view) for report in native.turns())
+    turns = tuple(turn_of(_move_result(report, view), view) for report in native.turns())
     stats = SearchStats(
         native.seconds,
         native.steps,

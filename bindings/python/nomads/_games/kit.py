@@ -6,12 +6,14 @@ from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
-from nomads._base.checks import counted, hint, native_text, quoted
+from nomads._base.checks import hint, native_text, quoted
 from nomads._games.drawing.canvas import Canvas, Point, Spot
 from nomads._games.drawing.pieces import MARGIN, TOP, frame
 from nomads._games.drawing.text import wrapped
-from nomads._model.game import game_names
-from nomads._model.state import State, View
+from nomads._games.editor import Editor
+from nomads._games.events import Event, scored
+from nomads._model.game import Game, Move, game_names
+from nomads._model.state import State, Table, View
 
 
 class GameKit:
@@ -26,6 +28,9 @@ class GameKit:
 
     _rows: Collection[str] = ()
     """The keys whose lists are written a row a line, as they lie on the table."""
+    _piles: Collection[str] = ()
+    """The keys of piles that are guessed if a file leaves them out."""
+    _editor: type[Editor] | None = None
     _first_verb = ""
     """The benchmark's positions begin where such a move is legal, past the set-up."""
     _peer: str | None = None
@@ -66,14 +71,44 @@ class GameKit:
         """Picks out the spots of an advised move, and returns where its number goes."""
         return [frame(canvas, spot) for spot in path]
 
-    def _events(self, before: View, after: View) -> Iterator[str]:
-        """What a turn does, in words."""
+    def _events(self, before: State | View, move: str, after: State | View) -> Iterator[Event]:
+        """What one step does. The points of a seat's events come to the change in its score."""
         for seat, (old, new) in enumerate(zip(before.scores, after.scores, strict=True)):
-            if new != old:
-                change = "gains" if new > old else "loses"
-                yield f"seat {seat} {change} {counted(abs(new - old), 'point')}"
-        if after.is_over:
-            yield "the game ends"
+            yield from scored(seat, new - old)
+
+    def _score_parts(self, position: State | View, seat: int) -> dict[str, int]:
+        """As far as the pieces tell them."""
+        return {"earlier points": position.scores[seat]}
+
+    def _stage(self, position: State | View) -> str:
+        """Like "round 3", for a review and a log. Empty if the game has no rounds."""
+        return ""
+
+    def _glossary(self, position: State | View) -> Mapping[str, str]:
+        """What each card does."""
+        return {}
+
+    def _short_text(self, position: State | View) -> Iterable[str]:
+        """The board for a terminal of 24 lines, in at most 19."""
+        return self.text(position)
+
+    def _assumptions(self, table: Table, written: Collection[str]) -> Iterator[tuple[str, str]]:
+        """Each key that a file of this position should have, and what is assumed if it does not."""
+        return iter(())
+
+    def _in_full(self, table: Table) -> Table:
+        """With those of such keys that `table()` leaves out."""
+        return table
+
+    def _guesses(
+        self, start: Table, piles: Collection[str], moves: Sequence[str], now: Table
+    ) -> Iterator[Table]:
+        """The start, with other contents for the guessed pile that is now drawn from."""
+        return iter(())
+
+    def _blank(self, game: Game) -> Table:
+        """An empty table, with None for each value that is yet to be given."""
+        return game.new_state().table()
 
     def _is_drawing(self, position: State | View) -> bool:
         """Whether the turn waits for a card, and goes on after it."""
@@ -102,6 +137,20 @@ def kit_of(name: str) -> GameKit:
     if name not in _KITS and Path(__file__).with_name(name).is_dir():
         importlib.import_module(f"{__package__}.{name}")
     return _KITS.get(name) or GameKit()
+
+
+def events_of(start: State | View, moves: Iterable[Move]) -> list[Event]:
+    """What these steps do. Of the events that state a count, only the last is kept."""
+    kit, position = kit_of(start.game.name), start.copy()
+    events: list[Event] = []
+    for move in moves:
+        before = position.copy()
+        position.play(move)
+        for event in kit._events(before, move.text, position):
+            events = [*(kept for kept in events if not event.replaces(kept)), event]
+        if position.is_over:
+            events.append(Event(None, "the game ends"))
+    return events
 
 
 def examples() -> dict[str, Path]:

@@ -5,12 +5,16 @@ from statistics import fmean
 
 from nomads._games.assyria.words import hungry_huts
 from nomads._games.drawing.canvas import FAINT, INK, WHITE, Canvas, Point
-from nomads._games.drawing.pieces import colour_of, hut
+from nomads._games.drawing.pieces import hut
 from nomads._model.state import Table
 
 RADIUS = 44
 HEIGHT = 7 * RADIUS * math.sqrt(3)
 
+LEAST_SCALE = 0.53
+"""At which the widest map fits a phone."""
+
+_FINGER = 12.1 / LEAST_SCALE
 _HEXAGON = "M44,0L22,38.1H-22L-44,0L-22,-38.1H22Z"
 _RIVER, _WATER = "#c3e0ee", "#5c9fc4"
 _ZONES = {"outside": "#f1e2bb", "inside": "#cfe3ae", "tigris": _RIVER, "euphrates": _RIVER}
@@ -51,6 +55,21 @@ def icon(canvas: Canvas, at: Point, name: str, scale: float = 1) -> None:
         canvas.path(outline, fill=fill, stroke=line, stroke_width=1.1)
 
 
+def corners(box: Table) -> list[str]:
+    """Where a well can be: three hexes that touch, none of them between the rivers."""
+    names = {
+        (cell["q"], cell["r"]): cell["name"] for cell in box["hexes"] if cell["zone"] != "inside"
+    }
+    triples = [
+        [(q, r), (q + 1, r), third] for q, r in names for third in ((q, r + 1), (q + 1, r - 1))
+    ]
+    return [
+        "-".join(sorted(names[at] for at in triple))
+        for triple in triples
+        if set(triple) <= names.keys()
+    ]
+
+
 def width_of_map(hexes: list[Table]) -> float:
     return RADIUS * (2 + 1.5 * float(max(cell["q"] for cell in hexes)))
 
@@ -74,10 +93,12 @@ def draw(canvas: Canvas, at: Point, box: Table, table: Table, moves: list[str]) 
             canvas.text(0, -27, name, 13, "middle", bold=True)
             _contents(canvas, cell, table, f"start {name}" in moves)
     free = [move.split()[1] for move in moves if move.startswith("well ")]
-    for corner in table["wells"] + free:
+    for corner in dict.fromkeys(table["wells"] + free):
         xs, ys = zip(*(middles[name] for name in corner.split("-")), strict=True)
         with canvas.spot(f"well {corner}", (fmean(xs), fmean(ys)), None, f"well {corner}"):
-            _well(canvas, dug=corner not in free)
+            if corner in free:
+                canvas.circle(0, 0, _FINGER, fill=WHITE, fill_opacity=0)
+            _well(canvas, dug=corner in table["wells"])
 
 
 def _ground(canvas: Canvas, zone: str, at: Point) -> None:
@@ -101,12 +122,17 @@ def _contents(canvas: Canvas, cell: Table, table: Table, start: bool) -> None:
         else:
             continue
         icon(canvas, (-26, -12), food, 0.58)
-        canvas.text(0, 26, food, 11, "middle")
+        _food_name(canvas, food, INK)
         return
     if start:
         canvas.rect(-18, -17, 36, 35, rx=4, fill=WHITE, stroke=INK, stroke_dasharray="3 3")
     icon(canvas, (0, 0), food, 1.1)
-    canvas.text(0, 26, food, 11, "middle", fill=FAINT)
+    _food_name(canvas, food, FAINT)
+
+
+def _food_name(canvas: Canvas, food: str, ink: str) -> None:
+    with canvas.group(class_="detail"):  # which a small screen leaves out
+        canvas.text(0, 26, food, 11, "middle", fill=ink)
 
 
 def _hunger(canvas: Canvas, radius: float) -> None:
@@ -115,11 +141,12 @@ def _hunger(canvas: Canvas, radius: float) -> None:
 
 def _ziggurat(canvas: Canvas, seat: int, levels: int) -> None:
     """The levels that are still to be built are drawn hollow."""
+    colour, ink = canvas.seats.paint(seat)
     for level, (width, top, height) in enumerate(((46, 2, 16), (32, -8, 10), (18, -18, 10))):
-        fill, line = (colour_of(seat), WHITE) if level < levels else ("none", colour_of(seat))
+        fill, line = (colour, ink) if level < levels else ("none", FAINT)
         dashes = None if level < levels else "2 3"
         canvas.rect(-width / 2, top, width, height, fill=fill, stroke=line, stroke_dasharray=dashes)
-    canvas.text(0, 10, seat, 14, "middle", bold=True, fill=WHITE)
+    canvas.text(0, 10, seat, 14, "middle", bold=True, fill=ink)
 
 
 def _well(canvas: Canvas, dug: bool) -> None:
@@ -131,22 +158,20 @@ def _well(canvas: Canvas, dug: bool) -> None:
 
 def legend(canvas: Canvas, x: float, y: float) -> None:
     notes = {
-        "outside": "outside: 1 point",
-        "inside": "between rivers: 2",
+        "outside": "outside: 1",
+        "inside": "between: 2 points",
         "tigris": "river: camels",
     }
-    for column, (zone, note) in enumerate(notes.items()):
-        with canvas.group((x + 10 + 140 * column, y)):
+    for left, (zone, note) in zip((10, 122, 256), notes.items(), strict=True):
+        with canvas.group((x + left, y)):
             canvas.box(20, 18, _ZONES[zone])
             _ground(canvas, zone, (-5, 3))
             canvas.text(16, 0, note, 11.5, fill=FAINT)
-    for column, note in enumerate(("ziggurat of 2 levels", "well", "hungry hut")):
-        with canvas.group((x + 10 + 140 * column, y + 26), 0.8):
-            if column == 0:
-                with canvas.group((0, 0), 0.6):
-                    _ziggurat(canvas, 0, 2)
-            elif column == 1:
-                _well(canvas, dug=True)
-            else:
-                _hunger(canvas, 12)
-            canvas.text(20, 0, note, 14.4, fill=FAINT)
+    with canvas.group((x + 18, y + 27), 0.8):
+        _ziggurat(canvas, 0, 2)
+    with canvas.group((x + 180, y + 29)):
+        _well(canvas, dug=True)
+    with canvas.group((x + 256, y + 29)):
+        _hunger(canvas, 10)
+    for left, note in ((42, "ziggurat of 2 levels"), (194, "well"), (272, "hungry hut")):
+        canvas.text(x + left, y + 29, note, 11.5, fill=FAINT)

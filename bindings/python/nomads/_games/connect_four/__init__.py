@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 
-from nomads._games.drawing.canvas import PAPER, RULE, WHITE, Canvas, Point
-from nomads._games.drawing.pieces import MARGIN, TOP, colour_of
+from nomads._games.drawing.canvas import PAPER, RULE, Canvas, Point
+from nomads._games.drawing.pieces import MARGIN, TOP
 from nomads._games.kit import GameKit, register_kit
 from nomads._model.state import State, View
 
@@ -32,11 +32,11 @@ class ConnectFour(GameKit):
                 canvas.text(0, 17 - height / 2, column + 1, 15, "middle", bold=True)
                 for row, disc in enumerate(discs):
                     y, seat = _CELL * (row + 1) - height / 2, "xo".find(disc)
-                    canvas.circle(
-                        0, y, 25, fill=PAPER if seat < 0 else colour_of(seat), stroke=RULE
-                    )
+                    fill, ink = (PAPER, RULE) if seat < 0 else canvas.seats.paint(seat)
+                    canvas.circle(0, y, 25, fill=fill, stroke=RULE)
                     if seat >= 0:
-                        canvas.text(0, y, seat, 20, "middle", bold=True, fill=WHITE)
+                        canvas.text(0, y, seat, 20, "middle", bold=True, fill=ink)
+        canvas.end_panel((_WIDTH / 2 - 3.5 * _CELL, TOP), (7 * _CELL, height), least_scale=0.6)
         return _WIDTH, TOP + height + MARGIN
 
 

@@ -1,10 +1,12 @@
 """A sheet of SVG. Text and attributes are escaped here, and nowhere else."""
 
 import contextlib
+import copy
 from collections.abc import Iterable, Iterator
 from html import escape
 
 from nomads._base.checks import printable
+from nomads._games.seats import UNNAMED, Seats
 
 Point = tuple[float, float]
 Spot = tuple[Point, Point | None]
@@ -16,6 +18,9 @@ FAINT = "#6f675a"
 RULE = "#cfc5b1"
 PAPER = "#faf6ec"
 WHITE = "#ffffff"
+
+PANEL = 354
+"""The width that fits a phone."""
 
 _FONTS = "Helvetica, Arial, 'Liberation Sans', sans-serif"
 
@@ -51,9 +56,39 @@ class Canvas:
     """Keywords are SVG attributes, with _ for -. It has no ids or style sheet, which would leak
     between the pictures of one notebook."""
 
-    def __init__(self) -> None:
-        self._parts: list[str] = []
+    def __init__(self, seats: Seats = UNNAMED) -> None:
+        self.seats = seats
         self.spots: dict[str, Spot] = {}
+        self._parts: list[str] = []
+        self._in_panels = 0
+        self._never_hidden: list[str] = []
+
+    def layer(self, over_picture: bool) -> "Canvas":
+        """Another sheet with the same spots: a copy, or else a blank one."""
+        sheet = copy.copy(self)
+        sheet._parts = list(self._parts) if over_picture else []
+        return sheet
+
+    @contextlib.contextmanager
+    def never_hidden(self) -> Iterator[None]:
+        """What is drawn within, outside any moved group, is drawn again by `uncover`."""
+        first = len(self._parts)
+        yield
+        self._never_hidden += self._parts[first:]
+
+    def uncover(self) -> None:
+        self._parts += self._never_hidden
+
+    def end_panel(self, at: Point, size: Point, least_scale: float = 1) -> None:
+        """Makes a panel of what was drawn since the last, for the page to place on any screen.
+
+        It should be at most PANEL wide, unless it is a map, which may shrink and is then panned.
+        """
+        box = " ".join(f"{length:.0f}" for length in (*at, *size))
+        style: dict[str, Style] = {"data_panel": box, "data_least_scale": least_scale}
+        self._parts.insert(self._in_panels, f"<g{_attributes(style)}>")
+        self._parts.append("</g>")
+        self._in_panels = len(self._parts)
 
     def add(self, tag: str, content: str = "", **style: Style) -> None:
         end = f">{_written(content)}</{tag}>" if content else "/>"

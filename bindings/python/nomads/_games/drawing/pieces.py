@@ -3,7 +3,18 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
-from nomads._games.drawing.canvas import FAINT, INK, RULE, WHITE, Canvas, Point, Spot, width_of
+from nomads._games.drawing.canvas import (
+    FAINT,
+    INK,
+    PANEL,
+    RULE,
+    WHITE,
+    Canvas,
+    Point,
+    Spot,
+    shortened,
+    width_of,
+)
 
 MARGIN = 20
 TOP = 96
@@ -12,25 +23,22 @@ GOLD = "#ffd23f"
 
 HUT = "M-11,11V-2H-14L0,-14L14,-2H11V11Z"
 
-_SEATS = ("#1d5fae", "#c23b22", "#1b7548", "#3d3548")
-_GAP = 9
-
-
-def colour_of(seat: int) -> str:
-    return _SEATS[seat % len(_SEATS)]
+_CHIP, _GAP = 26, 9
+_LAPTOP = 1020  # the page's room for all the seats in a row
 
 
 def hut(canvas: Canvas, at: Point, seat: int, scale: float = 1) -> None:
     """A hut or village. It bears its seat's number, so that nothing rests on colour."""
+    fill, ink = canvas.seats.paint(seat)
     with canvas.group(at, scale):
-        canvas.path(HUT, fill=colour_of(seat), stroke=WHITE, stroke_width=1.5)
-        canvas.text(0, 2, seat, 16, "middle", bold=True, fill=WHITE)
+        canvas.path(HUT, fill=fill, stroke=ink, stroke_width=1.5)
+        canvas.text(0, 2, seat, 16, "middle", bold=True, fill=ink)
 
 
 def caption(canvas: Canvas, x: float, y: float, title: str, note: str = "") -> None:
     canvas.text(x, y, title, 13, bold=True)
     if note:
-        canvas.text(x + 1.1 * width_of(title, 13) + 8, y, note, 11.5, fill=FAINT)
+        canvas.text(x + 1.25 * width_of(title, 13) + 8, y, note, 11.5, fill=FAINT)
 
 
 @dataclass(frozen=True)
@@ -46,12 +54,12 @@ class Chip:
 
     @property
     def width(self) -> float:
-        return width_of(self.text, 12) + (32 if self.icon else 14)
+        return max(_CHIP, width_of(self.text, 12) + (32 if self.icon else 14))
 
     def draw(self, canvas: Canvas, middle: Point, width: float | None = None) -> None:
         width = width or self.width
-        with canvas.spot(self.spot, middle, (width, 23), self.title):
-            canvas.box(width, 23, self.fill)
+        with canvas.spot(self.spot, middle, (width, _CHIP), self.title):
+            canvas.box(width, _CHIP, self.fill)
             if self.icon:
                 self.icon(canvas, (13 - width / 2, 0))
             canvas.text(9 if self.icon else 0, 0, self.text, 12, "middle", fill=self.ink)
@@ -64,24 +72,27 @@ def flow(canvas: Canvas, at: Point, room: float, chips: Sequence[Chip]) -> float
         canvas.text(x, y, "empty", 11.5, fill=FAINT)
     for chip in chips:
         if x > at[0] and x + chip.width > at[0] + room:
-            x, y = at[0], y + 23 + _GAP
+            x, y = at[0], y + _CHIP + _GAP
         chip.draw(canvas, (x + chip.width / 2, y))
         x += chip.width + _GAP
-    return y + 23 + _GAP
+    return y + _CHIP + _GAP
 
 
 def seat_columns(players: int, width: float) -> tuple[list[float], float]:
     """Where each seat's panel begins, and how wide they are."""
-    pitch = (width - MARGIN) / players
-    return [MARGIN + seat * pitch for seat in range(players)], pitch - MARGIN
+    pitch = min(width - MARGIN, _LAPTOP) / players
+    return [MARGIN + seat * pitch for seat in range(players)], min(pitch - MARGIN, PANEL)
 
 
 def seat_bar(canvas: Canvas, at: Point, width: float, seat: int, score: int, moves: bool) -> None:
-    fill, ink = (colour_of(seat), WHITE) if moves else (WHITE, INK)
+    fill, ink = canvas.seats.paint(seat) if moves else (WHITE, INK)
     with canvas.group(at):
         canvas.rect(0, 0, width, 32, rx=6, fill=fill, stroke=RULE)
         hut(canvas, (20, 17), seat, 0.85)
-        canvas.text(40, 16, f"Seat {seat}{', to move' * moves}", 14, bold=True, fill=ink)
+        name, room = canvas.seats.name(seat), width - 115
+        if moves and width_of(f"{name}, to move", 17) <= room:
+            name += ", to move"
+        canvas.text(40, 16, shortened(name, 17, room), 14, bold=True, fill=ink)
         canvas.text(width - 50, 16, score, 19, "end", bold=True, fill=ink)
         canvas.text(width - 45, 18, "point" if score == 1 else "points", 12, fill=ink)
 

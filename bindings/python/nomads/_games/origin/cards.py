@@ -1,8 +1,10 @@
 """What Origin's cards do, and what is left in the box, from the public part of a table."""
 
+import functools
 import itertools
 from collections import Counter
 
+from nomads._model.game import Game
 from nomads._model.state import Table
 
 DECKS = {"yellow": "action_cards", "orange": "permanent_cards", "purple": "objective_cards"}
@@ -35,6 +37,12 @@ _GOALS = {
     "straits": "{count} straits",
     "tile_level": "a tile of level {count}",
 }
+
+
+@functools.lru_cache(maxsize=8)
+def box_of(game: Game) -> Table:
+    """The components, to be read and never changed."""
+    return game.components
 
 
 def cards_of(box: Table) -> dict[str, tuple[str, str]]:
@@ -79,6 +87,30 @@ def villages_left(table: Table, seat: int) -> int:
 
 def straits_of(table: Table, seat: int) -> list[int]:
     return [strait["points"] for strait in table["straits"].values() if strait["owner"] == seat]
+
+
+def tile_points(tile: str) -> int:
+    return 5 if tile.startswith("5") else 1
+
+
+def objective_points(box: Table, name: str) -> int:
+    return int(next(card["points"] for card in box["objective_cards"] if card["name"] == name))
+
+
+def strait_bonus(box: Table, tribe: Table) -> int:
+    played = (card for card in box["permanent_cards"] if card["name"] in tribe["permanents"])
+    return sum(card["amount"] for card in played if card["effect"] == "strait_bonus")
+
+
+def score_parts(box: Table, table: Table, seat: int) -> dict[str, int]:
+    tribe, straits = table["tribes"][seat], straits_of(table, seat)
+    return {
+        "objectives": sum(objective_points(box, name) for name in tribe["objectives"]),
+        "hunting": sum(tribe["hunted"]),
+        "straits": sum(straits) + len(straits) * strait_bonus(box, tribe),
+        "tiles": sum(map(tile_points, tribe["tiles"])),
+        "cards in hand": len(tribe["hand"]),
+    }
 
 
 def provenance(box: Table) -> str:

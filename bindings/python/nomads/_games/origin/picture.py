@@ -1,63 +1,59 @@
 """The picture of Origin: the map, the common stock below it, and then the tribes."""
 
 from nomads._base.checks import counted
-from nomads._games.drawing.canvas import FAINT, INK, RULE, WHITE, Canvas, Point, shortened
+from nomads._games.drawing.canvas import FAINT, INK, PANEL, RULE, WHITE, Canvas, Point, shortened
 from nomads._games.drawing.pieces import MARGIN, TOP, Chip, caption, flow, seat_bar, seat_columns
-from nomads._games.origin import cards, regions
+from nomads._games.origin import cards, goals, regions
 from nomads._games.origin.regions import COLOURS
 from nomads._games.origin.words import whose_turn
-from nomads._model.state import State, Table, View
+from nomads._model.state import Table
 
 _WIDTH = regions.WIDTH + 2 * MARGIN
 
 
-def draw(canvas: Canvas, position: State | View) -> Point:
-    box, table = position.game.components, position.table()
+def draw(canvas: Canvas, box: Table, table: Table) -> Point:
     regions.draw(canvas, box, table)
-    y: float = TOP + regions.HEIGHT + 18
-    regions.legend(canvas, y)
-    note = shortened(cards.provenance(box), 11.5, 600)
-    canvas.text(_WIDTH - MARGIN, y, note, 11.5, "end", fill=FAINT)
-
-    y += 30
+    x, y = MARGIN + 2 * (PANEL + 40), TOP + regions.HEIGHT + 24
     _reserve(canvas, MARGIN, y, table)
-    _decks(canvas, 1040, y, box, table)
-    y = max(_display(canvas, 440, y, table), y + 108)
+    top = max(_display(canvas, MARGIN + PANEL + 40, y, table), y + 196)
+    _decks(canvas, x, y, box, table)
 
-    lefts, panel = seat_columns(position.game.players, _WIDTH)
-    ends = [_tribe(canvas, (x, y), panel, box, table, seat) for seat, x in enumerate(lefts)]
+    lefts, panel = seat_columns(len(table["tribes"]), _WIDTH)
+    ends = [_tribe(canvas, (left, top), panel, box, table, seat) for seat, left in enumerate(lefts)]
+    regions.legend(canvas, x, y + 120)
+    canvas.text(x, y + 174, shortened(cards.provenance(box), 11, PANEL + 40), 11, fill=FAINT)
+    canvas.end_panel((x, y + 106), (PANEL, 76))
     return _WIDTH, max(ends)
 
 
 def _reserve(canvas: Canvas, x: float, y: float, table: Table) -> None:
     caption(canvas, x, y, "Reserve", "pawns to evolve")
     for number, (name, copies) in enumerate(cards.reserve(table).items()):
-        at = (x + 19 + 43 * (number % 9), y + 28 + 28 * (number // 9))
+        at = (x + 17 + 39.6 * (number % 9), y + 32 + 35 * (number // 9))
         with canvas.group(at):
-            canvas.box(37, 23, "none", stroke=RULE, stroke_dasharray="2 3")
+            canvas.box(33, 26, "none", stroke=RULE, stroke_dasharray="2 3")
         for copy in reversed(range(copies)):
             chip = regions.pawn_chip(name, None if copy else f"pawn {name}")
-            chip.draw(canvas, (at[0] + 3 * copy, at[1] - 3 * copy), 37)
+            chip.draw(canvas, (at[0] + 3 * copy, at[1] - 3 * copy), 33)
+    canvas.end_panel((x, y - 8), (PANEL, 126))
 
 
-def _display(canvas: Canvas, x: float, y: float, table: Table) -> float:
-    caption(canvas, x, y, "Display", "tiles, by level and design")
-    y += 30
-    for areas in (("yellow", "orange"), ("purple", "brown")):
-        ends = []
-        for left, room, area in zip((x, x + 230), (175, 310), areas, strict=True):
-            canvas.text(left, y, area, 12)
-            chips = [
-                Chip(shortened(tile, 12, 80), COLOURS[area], f"tile {area} {tile}")
-                for tile in table["display"][area]
-            ]
-            ends.append(flow(canvas, (left + 48, y), room, chips))
-        y = max(ends)
+def _display(canvas: Canvas, x: float, top: float, table: Table) -> float:
     played = ", ".join(table.get("played", []))
+    in_force = f" ({table['in_force']})" if "in_force" in table else ""
+    caption(canvas, x, top, "Display", "tiles, by level and design")
+    y = top + 28
+    for area, tiles in table["display"].items():
+        canvas.text(x, y, area, 12)
+        chips = [
+            Chip(shortened(tile, 12, 80), COLOURS[area], f"tile {area} {tile}") for tile in tiles
+        ]
+        y = flow(canvas, (x + 50, y), PANEL - 50, chips)
     if played:
-        in_force = f" ({table['in_force']})" if "in_force" in table else ""
-        canvas.text(x, y - 5, f"Cards played this turn: {played}{in_force}", 11.5, fill=FAINT)
-    return y + 10
+        canvas.text(x, y - 8, f"Played this turn: {played}{in_force}", 11.5, fill=FAINT)
+        y += 18
+    canvas.end_panel((x, top - 8), (PANEL, y - 10 - top))
+    return y
 
 
 def _decks(canvas: Canvas, x: float, y: float, box: Table, table: Table) -> None:
@@ -69,6 +65,7 @@ def _decks(canvas: Canvas, x: float, y: float, box: Table, table: Table) -> None
             canvas.text(0, -24, deck, 12, "middle")
             canvas.text(0, 0, size, 21, "middle", bold=True)
             canvas.text(0, 24, kinds[deck], 11, "middle")
+    canvas.end_panel((x, y - 8), (264, 106))
 
 
 def _tribe(canvas: Canvas, at: Point, width: float, box: Table, table: Table, seat: int) -> float:
@@ -80,11 +77,13 @@ def _tribe(canvas: Canvas, at: Point, width: float, box: Table, table: Table, se
 
         def initial(canvas: Canvas, at: Point) -> None:
             canvas.circle(*at, 7.5, fill=WHITE, stroke=FAINT, stroke_width=0.6)
-            canvas.text(*at, deck[0].upper(), 10, "middle", bold=True)
+            canvas.text(*at, deck[0].upper(), 11, "middle", bold=True)
 
         spot = f"{verb} {name}" if verb and moves else None
         title = f"{name}: {meaning}"
-        text = "?" if name.startswith("?") else title if verb == "keep" else name
+        text = "?" if name.startswith("?") else name
+        if verb and (progress := goals.progress(box, table, seat, name)):
+            text += " {}/{}".format(*progress)
         return Chip(shortened(text, 12, width - 78), COLOURS[deck], spot, title, INK, initial)
 
     seat_bar(canvas, at, width, seat, table["scores"][seat], moves)
@@ -106,4 +105,5 @@ def _tribe(canvas: Canvas, at: Point, width: float, box: Table, table: Table, se
         if chips or label == "Hand":
             canvas.text(x + 2, y, label, 11.5, fill=FAINT)
             y = flow(canvas, (x + 46, y), width - 46, chips)
+    canvas.end_panel(at, (width, y - 18 - at[1]))
     return y

@@ -5,7 +5,7 @@ import math
 import numpy as np
 
 from nomads._games.drawing.canvas import FAINT, INK, WHITE, Canvas, Point, Spot, shortened, width_of
-from nomads._games.drawing.pieces import MARGIN, TOP, Chip, colour_of, hut
+from nomads._games.drawing.pieces import MARGIN, TOP, Chip, hut
 from nomads._games.origin.layout import spread
 from nomads._model.state import Table
 
@@ -20,8 +20,9 @@ COLOURS = {
 
 _SKINS = {"white": (WHITE, INK), "black": (INK, WHITE), "tan": ("#a9713c", WHITE)}
 _SEA, _LAND, _STRAIT, _BORDER = "#dcebf1", "#f4eedd", "#22688f", "#8a7d66"
-_REGION = (72, 44)
+_REGION = (78, 46)
 _INSET = (74, 42)
+_BOW = 38
 
 
 def pawn_chip(name: str, spot: str | None = None) -> Chip:
@@ -57,8 +58,9 @@ def draw(canvas: Canvas, box: Table, table: Table) -> None:
         _region(canvas, middles[name], region, table)
     for at, name in tokens:
         if name in table["straits"]:
-            with canvas.group(at, title=f"strait {name}"):
+            with canvas.never_hidden(), canvas.group(at, title=f"strait {name}"):
                 _strait_token(canvas, **table["straits"][name])
+    canvas.end_panel((MARGIN, TOP), (WIDTH, HEIGHT), least_scale=0.78)
 
 
 def middles_of(box: Table) -> dict[str, Point]:
@@ -125,21 +127,21 @@ def _region(canvas: Canvas, at: Point, region: Table, table: Table) -> None:
     standing = table["pawns"].get(name)
     owner = standing["owner"] if standing else None
     with canvas.spot(f"place {name}", at, _REGION, f"{name}: {colour}, {region['continent']}"):
-        frame, thickness = (FAINT, 1) if owner is None else (colour_of(owner), 3)
+        frame, thickness = (FAINT, 1) if owner is None else (canvas.seats.paint(owner)[0], 3)
         canvas.box(*_REGION, COLOURS[colour], rx=9, stroke=frame, stroke_width=thickness)
-        size = max(8.5, min(11.5, 66 / width_of(name, 1)))
-        canvas.text(0, -11, shortened(name, size, 67), size, "middle", bold=standing is not None)
-        if standing:
-            canvas.text(-28, 9, colour[0].upper(), 10, "middle")
-            if owner is not None:
-                hut(canvas, (-11, 10), owner, 0.76)
-            with canvas.group((16, 9), 0.85):
-                pawn_chip(standing["pawn"]).draw(canvas, (0, 0), 35)
-        else:
-            canvas.text(0, 9, colour, 10, "middle", fill="#5c5346")
+        canvas.text(0, -12, shortened(name, 11.5, 74), 11.5, "middle", bold=standing is not None)
         if name in table["tokens"]:
-            with canvas.group((38, -20)):
+            with canvas.group((-25, 11), 0.92):
                 _hunting_token(canvas, table["tokens"][name])
+        elif standing:
+            canvas.text(-30, 10, colour[0].upper(), 11, "middle")
+        if not standing:
+            canvas.text(9 * (name in table["tokens"]), 10, colour, 11, "middle", fill="#5c5346")
+            return
+        if owner is not None:
+            hut(canvas, (-7, 11), owner, 0.72)
+        with canvas.group((20, 10), 0.92):
+            pawn_chip(standing["pawn"]).draw(canvas, (0, 0), 34)
 
 
 def _hunting_token(canvas: Canvas, points: int) -> None:
@@ -148,38 +150,36 @@ def _hunting_token(canvas: Canvas, points: int) -> None:
 
 
 def _strait_token(canvas: Canvas, points: int, owner: int | None) -> None:
-    fill, ink = (WHITE, _STRAIT) if owner is None else (colour_of(owner), WHITE)
+    fill, ink = (WHITE, _STRAIT) if owner is None else canvas.seats.paint(owner)
     canvas.path("M0,-12L12,0L0,12L-12,0Z", fill=fill, stroke=ink, stroke_width=1.5)
     canvas.text(0, 0, points, 12, "middle", bold=True, fill=ink)
     if owner is not None:
-        hut(canvas, (13, -12), owner, 0.62)
+        hut(canvas, (13, -12), owner, 0.7)
 
 
-def legend(canvas: Canvas, y: float) -> None:
-    with canvas.group((MARGIN, y)):
+def legend(canvas: Canvas, x: float, y: float) -> None:
+    with canvas.group((x, y)):
         pawn_chip("white21").draw(canvas, (20, 0))
-        hut(canvas, (350, 1), 0, 0.76)
-        with canvas.group((470, 0)):
+        canvas.text(46, 0, "white pawn (B black, T tan) of height 2, strength 1", 11.5, fill=FAINT)
+        hut(canvas, (20, 29), 0, 0.76)
+        with canvas.group((140, 28)):
             _strait_token(canvas, 4, None)
-        with canvas.group((535, 1)):
+        with canvas.group((215, 29)):
             _hunting_token(canvas, 5)
-        notes = {
-            46: "white pawn (B black, T tan) of height 2, strength 1",
-            366: "seat's village",
-            486: "strait",
-            552: "hunting token",
-        }
-        for x, note in notes.items():
-            canvas.text(x, 0, note, 11.5, fill=FAINT)
+        for left, note in ((36, "seat's village"), (156, "strait"), (232, "hunting token")):
+            canvas.text(left, 28, note, 11.5, fill=FAINT)
 
 
 def arrow(canvas: Canvas, start: Spot, end: Spot, both_ways: bool) -> None:
-    """From the edge of one region to the edge of another."""
+    """From the edge of one region to the edge of another, bowed to pass a strait's token."""
     ((x, y), size), ((to_x, to_y), _) = start, end
     (width, height), dx, dy = size or (0, 0), to_x - x, to_y - y
     length, angle = math.hypot(dx, dy), math.degrees(math.atan2(dy, dx))
     tail = length / 2 * min(width / (abs(dx) or 1), height / (abs(dy) or 1)) - 3
+    slope = math.degrees(math.atan2(_BOW, length / 2 - tail))
     with canvas.group(transform=f"translate({x:.1f} {y:.1f}) rotate({angle:.1f})"):
-        canvas.line([(tail + 5, 0), (length - tail - 5, 0)], stroke=INK, stroke_width=3.5)
-        for tip, back in [(length - tail, -15), (tail, 15)][: 1 + both_ways]:
-            canvas.path(f"M{tip:.1f},0l{back},-8v16Z", fill=INK, stroke=WHITE)
+        bow = f"M{tail:.1f},0Q{length / 2:.1f},{_BOW} {length - tail:.1f},0"
+        canvas.path(bow, fill="none", stroke=INK, stroke_width=3.5)
+        for tip, turn in [(length - tail, -slope), (tail, 180 + slope)][: 1 + both_ways]:
+            place = f"translate({tip:.1f} 0) rotate({turn:.1f})"
+            canvas.path("M4,0l-14,-7v14Z", fill=INK, stroke=WHITE, transform=place)

@@ -1,10 +1,11 @@
 """The board in a terminal."""
 
+import re
 from collections.abc import Iterator
 
 from nomads._base.checks import counted
 from nomads._games.drawing.text import listed, seat_line
-from nomads._games.origin import cards
+from nomads._games.origin import cards, goals
 from nomads._model.state import Table
 
 
@@ -26,6 +27,25 @@ def _regions(table: Table, box: Table) -> Iterator[str]:
     yield "Regions are Yellow, Orange, Purple, Brown or Green. Empty neighbours are listed."
 
 
+def _hand(table: Table, box: Table, seat: int) -> list[str]:
+    """An objective comes with how far it has got."""
+    hand = (
+        (name, goals.progress(box, table, seat, name)) for name in table["tribes"][seat]["hand"]
+    )
+    return [name + ("({}/{})".format(*progress) if progress else "") for name, progress in hand]
+
+
+def short_lines(table: Table, box: Table) -> Iterator[str]:
+    yield listed((f"{area} {listed(tiles)}" for area, tiles in table["display"].items()), "; ")
+    yield f"Tokens: {listed(f'{name}={points}' for name, points in table['tokens'].items())}"
+    for seat, tribe in enumerate(table["tribes"]):
+        hand = [re.sub(r"^(\?.).*", r"\1", name) for name in _hand(table, box, seat)]
+        held = [*hand, "|", *tribe["tiles"], *tribe["permanents"]]
+        yield f"{seat_line(table, seat)}: {listed(held)}"
+        own = {name: at["pawn"] for name, at in table["pawns"].items() if at["owner"] == seat}
+        yield f"    {listed(f'{name}={pawn[0].upper()}{pawn[-2:]}' for name, pawn in own.items())}"
+
+
 def lines(table: Table, box: Table) -> Iterator[str]:
     yield from _regions(table, box)
     yield ""
@@ -45,7 +65,7 @@ def lines(table: Table, box: Table) -> Iterator[str]:
     for seat, tribe in enumerate(table["tribes"]):
         villages = counted(cards.villages_left(table, seat), "village")
         yield f"{seat_line(table, seat)}, {villages} left"
-        held = tribe | {"straits": cards.straits_of(table, seat)}
+        held = tribe | {"hand": _hand(table, box, seat), "straits": cards.straits_of(table, seat)}
         yield from (f"    {key}: {listed(items)}" for key, items in held.items() if items)
     yield ""
     yield cards.provenance(box)
