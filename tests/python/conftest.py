@@ -70,15 +70,24 @@ def start_nomads():
 
 
 @pytest.fixture(scope="session")
-def recorded_games():
-    """Games that another program refereed. They lie beside the checkout, and CI requires them."""
+def shared_file():
+    """Such files lie beside the checkout, and CI requires them."""
+
+    def find(name):
+        if not (path := ROOT.parent / "shared" / name).exists():
+            (pytest.fail if os.environ.get("CI") else pytest.skip)(f"{path} is absent")
+        return path
+
+    return find
+
+
+@pytest.fixture(scope="session")
+def recorded_games(shared_file):
+    """Games that another program refereed."""
 
     @functools.cache
     def read(name):
-        path = ROOT.parent / "shared" / name / "games.jsonl.gz"
-        if not path.exists():
-            give_up = pytest.fail if os.environ.get("CI") else pytest.skip
-            give_up(f"the recorded games are absent: {path}")
+        path = shared_file(f"{name}/games.jsonl.gz")
         with gzip.open(path, "rt") as lines:
             return [json.loads(line) for line in lines]
 

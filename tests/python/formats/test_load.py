@@ -98,7 +98,7 @@ def test_numbered_moves_of_connect_four_are_not_taken_for_columns():
         (RECORD + RECORD, r'f:11: "game" is given twice'),
         ("draw wild\n" + RECORD, r"f:1: .*the moves come after the header"),
         (RECORD + "seat: 2", r"f:11: seat must be a whole number from 0 to 1"),
-        (RECORD + "version: 2", r"f:11: it has version 2 of the format"),
+        (RECORD + "version: 3", r"f:11: it has version 3 of the format"),
         (RECORD + "rules: 99", r"f:11: it has version 99 of the rules"),
         ("game: origin\nfingerprint: 1234", r"f:2: it was made for other components"),
         ("game: origin\ndeal ?", r"f:2: .*needs a line like seat: 0"),

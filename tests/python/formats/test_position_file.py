@@ -196,7 +196,7 @@ def test_moves_may_follow_a_position(text):
         ('[[tribes]]\nhuts = ["d6"]', "[tribes]", r'f:13: "\[tribes]" is not valid TOML'),
         ("scores", "socres", r"f:6: .*did you mean scores"),
         ("round = 3", "influnce = 3", r"f:2: .*did you mean influence"),
-        ("round = 3", "version = 2", r"f:2: it has version 2 of the format"),
+        ("round = 3", "version = 3", r"f:2: it has version 3 of the format"),
         ("round = 3", "round 3", r'f:2: "round 3" is not valid TOML'),
         ("e6 = 1 }", "e6 = 1 }\n\nhut c3", r'f:17: "hut c3" is not legal. Legal here: column 1'),
     ],

@@ -33,14 +33,12 @@ def test_a_seats_record_hides_the_others_cards_and_loads_as_its_view():
         parse(text).seen_by(0)
 
 
-def test_undo_and_an_illegal_move_leave_the_earlier_position():
+def test_an_illegal_move_and_a_cut_leave_the_earlier_position():
     session = Session(nomads.game("connect_four").new_state(), ["4"])
     before = session.position.copy()
     with pytest.raises(ValueError, match="no column 9"):
         session.play("9")
-    reply = session.play("5")
-    session.play("6")
-    assert session.undo(lambda position: position.player == 1) == reply
-    assert (session.position, len(session.moves)) == (before, 1)
-    with pytest.raises(ValueError, match="no move to take back"):
-        session.undo(lambda position: position.player == 1)
+    assert session.position == before
+    session.play("5")
+    assert session.cut(1).position == before
+    assert session.cut(1).leads_to(session) and not session.leads_to(session.cut(1))

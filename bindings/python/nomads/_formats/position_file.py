@@ -5,11 +5,14 @@ from collections.abc import Collection, Iterator
 from typing import Any
 
 from nomads._games.kit import GameKit, kit_of
+from nomads._games.seats import UNNAMED, Seats
 from nomads._model.game import Game
 from nomads._model.record import header_of
-from nomads._model.state import State, View
+from nomads._model.state import State, Table, View
 
 VERSION = 1
+NAMED_VERSION = 2
+"""Of a record or a position that names its players. Any other file stays at version 1."""
 
 _TOP = """\
 A position in {game}. Change it to match your table, then:
@@ -17,18 +20,42 @@ A position in {game}. Change it to match your table, then:
   nomads best FILE    for advice
 Seats count from 0. Empty lists may be left out."""
 _END = "Moves made since may follow here, one a line, as in a record."
-_NOTES = {"seat": "who sees the table", "player": "the seat to move"}
+_NOTES = {
+    "seat": "who sees the table",
+    "player": "the seat to move",
+    "names": "of the players, by seat",
+    "colours": 'by seat, like ["red", "white"]',
+}
 
 
-def position_text(position: State | View, left_out: Collection[str] = ()) -> str:
+def position_text(
+    position: State | View, left_out: Collection[str] = (), seats: Seats = UNNAMED
+) -> str:
     """A file that loads as this position. The keys `left_out` are written as comments."""
-    table, kit = position.table(), kit_of(position.game.name)
+    table = kit_of(position.game.name)._in_full(position.table())
+    return _text(position.game, table, players_header(seats), left_out)
+
+
+def players_header(seats: Seats) -> Table:
+    entries = seats.entries()
+    return {"version": NAMED_VERSION, **entries} if entries else {}
+
+
+def blank_text(game: Game, seat: int | None) -> str:
+    """A file to fill in, which has no value but those that the rules fix."""
+    unset = ["seat"] * (game._facts.hidden and seat is None) + ["names", "colours"]
+    table = kit_of(game.name)._blank(game) | {"seat": seat}
+    return _text(game, table, dict.fromkeys(unset), ())
+
+
+def _text(game: Game, table: Table, players: Table, left_out: Collection[str]) -> str:
+    kit = kit_of(game.name)
     notes = {**_NOTES, **kit.notes}
-    header = header_of(position.game, table.pop("seat", None), VERSION)
+    header = header_of(game, table.pop("seat", None), VERSION) | players
     sections = {key: value for key, value in table.items() if _is_section(value)}
     entries = {key: value for key, value in table.items() if key not in sections}
 
-    lines = [*_comment(_TOP.format(game=position.game._title)), *_comment(notes.get("top", ""))]
+    lines = [*_comment(_TOP.format(game=game._title)), *_comment(notes.get("top", ""))]
     for group in (header, entries):
         lines.append("")
         for key, value in group.items():

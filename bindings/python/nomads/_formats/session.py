@@ -2,28 +2,57 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator
+import contextlib
+import copy
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from typing import SupportsIndex
 
-from nomads._formats.position_file import position_text
-from nomads._model.game import Game, Move
+from nomads._base.grammar import key_of
+from nomads._formats.position_file import players_header, position_text
+from nomads._games.kit import kit_of
+from nomads._games.seats import UNNAMED, Seats
+from nomads._model.game import Game, Move, cards_dropped
 from nomads._model.record import Record
-from nomads._model.state import State, View
+from nomads._model.state import State, Table, View
 
 
 class Session:
     """A starting position, the moves made since, and the position that they reach.
 
     If the start is a View, the moves are as its seat saw them. Change `moves` and `position` only
-    through `play` and `undo`.
+    through `play`. A pile that had to be guessed yields to the cards that come up: `start` is then
+    revised, and `given` stays as it was.
     """
 
-    def __init__(self, start: State | View, moves: Iterable[Move | str] = ()) -> None:
-        self.start = start.copy()
+    def __init__(
+        self,
+        start: State | View,
+        moves: Iterable[Move | str] = (),
+        seats: Seats = UNNAMED,
+        assumed: Mapping[str, str] = {},
+    ) -> None:
+        self.given = self.start = start.copy()
         self.position = start.copy()
+        self.seats = seats
+        self.assumed = assumed
+        """What was taken for granted, in words, by the key that the table lacked."""
+        self.guessed = assumed.keys() & set(kit_of(self.game.name)._piles)
         self.moves: list[Move] = []
         for move in moves:
             self.play(move)
+
+    @classmethod
+    def from_table(cls, game: Game, table: Table) -> Session:
+        start = game._from_table(table)
+        written = {key_of(key) for key, value in table.items() if value is not None}
+        assumed = {
+            key: f"{key} is left out, so {consequence}"
+            for key, consequence in kit_of(game.name)._assumptions(start.table(), written)
+            if key not in written
+        }
+        if dropped := cards_dropped(table, start):
+            assumed["hidden_cards"] = dropped
+        return cls(start, assumed=assumed)
 
     @property
     def game(self) -> Game:
@@ -34,19 +63,64 @@ class Session:
         """The seat that the game is seen from, or None if every card is known."""
         return self.start.seat if isinstance(self.start, View) else None
 
+    @property
+    def notes(self) -> list[str]:
+        return list(self.assumed.values())
+
+    def copy(self) -> Session:
+        twin = copy.copy(self)
+        twin.position, twin.moves = self.position.copy(), list(self.moves)
+        return twin
+
+    def cut(self, steps: int) -> Session:
+        """The same game, up to so many steps."""
+        return Session(self.given, self.moves[:steps], self.seats, self.assumed)
+
+    def leads_to(self, other: Session) -> bool:
+        """Whether the other is the same game, as far on or further."""
+        return self.given == other.given and self.moves == other.moves[: len(self.moves)]
+
+    def next_moves(self) -> list[Move]:
+        """Every step that may come next, whatever the guessed piles hold."""
+        positions = [self.position, *(position for _, position in self._other_guesses())]
+        return sorted({move for position in positions for move in position._next_moves()})
+
+    def is_forced(self, position: State | View) -> bool:
+        """Whether just one step can follow this position of the game."""
+        return len(position._next_moves()) == 1 and not (self.guessed and position.player is None)
+
     def play(self, move: Move | str | SupportsIndex) -> Move:
         """Plays a decision or a chance outcome. If it is illegal: ValueError, and no change."""
-        self.position.play(move)
+        try:
+            self.position.play(move)
+        except ValueError:
+            for start, position in self._other_guesses():
+                if self.position._id_of(move) in map(int, position._next_moves()):
+                    position.play(move)
+                    self.start, self.position = start, position
+                    break
+            else:
+                raise
         self.moves.append(self.game.move(move))
         return self.moves[-1]
 
+    def _other_guesses(self) -> Iterator[tuple[State | View, State | View]]:
+        """At a chance step, other starts that allow the moves so far, with where they lead."""
+        if not self.guessed or self.position.player is not None:
+            return
+        kit, moves = kit_of(self.game.name), list(map(str, self.moves))
+        for table in kit._guesses(self.start.table(), self.guessed, moves, self.position.table()):
+            with contextlib.suppress(ValueError):
+                other = Session(self.game.from_table(table), self.moves)
+                yield other.start, other.position
+
     def undo(self, is_choice: Callable[[State | View], bool]) -> Move:
         """Goes back to the last position that was a choice, and returns the move made there."""
-        choices = [(n, before) for n, (before, _) in enumerate(self.steps()) if is_choice(before)]
+        choices = [step for step, (before, _) in enumerate(self.steps()) if is_choice(before)]
         if not choices:
             raise ValueError("there is no move to take back")
-        kept, self.position = choices[-1]
-        move, self.moves = self.moves[kept], self.moves[:kept]
+        move, earlier = self.moves[choices[-1]], self.cut(choices[-1])
+        self.start, self.position, self.moves = earlier.start, earlier.position, earlier.moves
         return move
 
     def steps(self) -> Iterator[tuple[State | View, Move]]:
@@ -64,8 +138,12 @@ class Session:
                     f"the game was written down by seat {self.seat}, "
                     f"so it does not say what seat {seat} knew"
                 )
-            return Session(self.start, self.moves)
-        seen, state = Session(self.start.view(seat)), self.start.copy()
+            return self.copy()
+        assert isinstance(self.given, State)
+        seen, state = (
+            Session(self.given.view(seat), (), self.seats, self.assumed),
+            self.start.copy(),
+        )
         for move in self.moves:
             seen.play(state.observed(move, seat))
             state.play(move)
@@ -74,6 +152,7 @@ class Session:
     def text(self) -> str:
         """What `parse` reads back: a record, or else a position followed by moves."""
         record = Record(self.game, tuple(self.moves), self.seat)
-        if self.start == record.replay(0):
-            return str(record)
-        return position_text(self.start) + "".join(f"{move}\n" for move in self.moves)
+        if self.given == record.replay(0):
+            return record._text(players_header(self.seats))
+        start = position_text(self.given, self.guessed, self.seats)
+        return start + "".join(f"{move}\n" for move in self.moves)

@@ -11,7 +11,7 @@ from dataclasses import dataclass
 from typing import Any, SupportsIndex
 
 from nomads import _core
-from nomads._base.checks import native_text, printable, quoted, whole_number
+from nomads._base.checks import counted, native_text, printable, quoted, whole_number
 from nomads._base.document import json_file
 from nomads._base.errors import reworded
 from nomads._base.files import composed, read_text, typed_path
@@ -118,6 +118,12 @@ class Game:
 
     def from_table(self, table: Mapping[str, Any]) -> State | View:
         """The position that `table()` described: a View if it has a `seat`, and else a State."""
+        position = self._from_table(table)
+        if note := cards_dropped(table, position):
+            warnings.warn(note, stacklevel=2)
+        return position
+
+    def _from_table(self, table: Mapping[str, Any]) -> State | View:
         if not isinstance(table, Mapping):
             raise ValueError(f"a table is a dict, not {type(table).__name__}")
         if any(str(key).strip().lower() == "seat" for key in table):
@@ -194,6 +200,23 @@ class Game:
             options["components"] = self._components_path
         listed = "".join(f", {key}={value!r}" for key, value in options.items())
         return f"nomads.game({self.name!r}, players={self.players}{listed})"
+
+
+def unknown_cards(part: Any) -> int:
+    """How many a table, or a part of one, has."""
+    if isinstance(part, Mapping | list | tuple):
+        return sum(map(unknown_cards, part.values() if isinstance(part, Mapping) else part))
+    return int(isinstance(part, str) and part.strip().startswith("?"))
+
+
+def cards_dropped(table: Mapping[str, Any], position: State | View) -> str | None:
+    """What to say if the table names cards that its view cannot hold."""
+    if not isinstance(position, View) or not position.game._facts.hidden:
+        return None
+    if (count := unknown_cards(position.table()) - unknown_cards(table)) <= 0:
+        return None
+    cards = counted(count, "card")
+    return f"the table names {cards} that seat {position.seat} cannot see, taken here as unknown"
 
 
 def game(name: str, players: int | None = None, **options: Any) -> Game:

@@ -61,7 +61,10 @@ class Record:
         return Record(self.game, tuple(seen), seat, self.start)
 
     def __str__(self) -> str:
-        header = header_of(self.game, self.seat, VERSION)
+        return self._text({})
+
+    def _text(self, more: dict[str, Any]) -> str:
+        header = header_of(self.game, self.seat, VERSION) | more
         if self.start is not None:  # a position file, in its form as JSON
             entries = header | self.start.table() | {"moves": list(map(str, self.moves))}
             lines = [f"  {json.dumps(key)}: {json.dumps(value)}" for key, value in entries.items()]
@@ -89,4 +92,4 @@ def header_of(game: Game, seat: int | None, version: int) -> dict[str, Any]:
 
 def _header_value(value: Any) -> str:
     plain = isinstance(value, str) and re.fullmatch(r"[\w./-]+", value)
-    return value if plain else json.dumps(value)
+    return value if plain else json.dumps(value, ensure_ascii=not isinstance(value, list))

@@ -2,6 +2,7 @@
 
 import os
 import sys
+import warnings
 from pathlib import Path
 
 from nomads._base.checks import printable, quoted
@@ -16,7 +17,7 @@ from nomads._base.files import (
     read_text,
     typed_path,
 )
-from nomads._formats.load.header import game_in, is_title
+from nomads._formats.load.header import game_in, is_title, players_in
 from nomads._formats.load.moves import is_move, moves_in
 from nomads._formats.load.table import start_in
 from nomads._formats.match_folder import holds_games
@@ -29,9 +30,13 @@ STANDARD_INPUT = "-"
 def load(path: PathLike) -> State | View:
     """The position at the end of a record or a position file. The path "-" is standard input.
 
-    It is a View if the file names a seat or leaves cards unknown, and else a State.
+    It is a View if the file names a seat or leaves cards unknown, and else a State. Whatever had
+    to be assumed is a warning.
     """
-    return read_session(path).position
+    session = read_session(path)
+    for note in session.notes:
+        warnings.warn(f"{printable(path)}: {note}", stacklevel=2)
+    return session.position
 
 
 def read_session(path: PathLike) -> Session:
@@ -55,7 +60,8 @@ def parse(text: str, name: str = "<input>", folder: Path | None = None) -> Sessi
     document = Document(text, name, is_title)
     game = game_in(document, folder)
     moves = moves_in(document, game)
-    session = Session(start_in(document, game))
+    session = start_in(document, game)
+    session.seats = players_in(document, game)
     for line, move in moves:
         try:
             session.play(move)

@@ -11,10 +11,12 @@ from nomads._base.errors import InputError
 from nomads._base.files import typed_path
 from nomads._base.grammar import TITLE_KEYS, key_of
 from nomads._formats import position_file
+from nomads._games.seats import Seats
 from nomads._model import record
 from nomads._model.game import Game, game, game_names
 
-HEADER_KEYS = ["game", "players", "seat", "version", "rules", "fingerprint", "moves"]
+_OF_PLAYERS = ["names", "colours", "colors"]
+HEADER_KEYS = ["game", "players", "seat", "version", "rules", "fingerprint", "moves", *_OF_PLAYERS]
 
 _SETTING = r"""["'[]*+\s*+(?P<key>\w[\w "'.-]*+)(?:]++$|\s*+(?P<sign>[:=])\s*+(?P<value>.*))"""
 
@@ -31,6 +33,8 @@ def is_title(line: str) -> bool:
         return setting["sign"] == ":" and " " in value and not nearest(name, game_names())
     if key in TITLE_KEYS:  # the parser takes one that may go on over several lines
         return not value.startswith(('"""', "'''", "[", "{")) or setting["sign"] == ":"
+    if key in _OF_PLAYERS and setting["sign"] == ":":  # as in "Colours: Anna red, Bo blue"
+        return not re.fullmatch(r"\[.*|\w++(?:\s*+,\s*+\w++)++", value)
     if key in HEADER_KEYS or key in _keys_of_every_game():
         return False
     is_misspelt = nearest(key, HEADER_KEYS + _keys_of_every_game()) is not None
@@ -84,7 +88,7 @@ def game_in(document: Document, folder: Path | None) -> Game:
 
 
 def _check_version(document: Document) -> None:
-    known = record.VERSION if document.syntax == "record" else position_file.VERSION
+    known = max(record.VERSION, position_file.NAMED_VERSION)
     if (version := number_in(document, "version", 1, 999_999) or known) > known:
         raise document.error(
             f"it has version {version} of the format, but this nomads knows only up to {known}",
@@ -134,6 +138,17 @@ def seats_in(table: dict[str, Any]) -> list[Any]:
     """The sections that a table has for its seats, if any."""
     lists = (value for value in table.values() if isinstance(value, list) and value)
     return next((parts for parts in lists if isinstance(parts[0], dict)), [])
+
+
+def players_in(document: Document, game: Game) -> Seats:
+    def listed(key: str) -> list[Any]:
+        value = document.entries.get(key)
+        if isinstance(value, str):
+            return value.split("," if "," in value else None)
+        return value if isinstance(value, list) else [] if value is None else [value]
+
+    with document.blame("colors" if "colors" in document.entries else "names"):
+        return Seats.of(game.players, listed("names"), listed("colours") or listed("colors"))
 
 
 def refuse_key(document: Document, key: str, known: list[str]) -> NoReturn:

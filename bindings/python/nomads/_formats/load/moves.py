@@ -1,11 +1,13 @@
 """Lines of moves, with their numbers, bullets and commas."""
 
+import contextlib
 import re
 from collections.abc import Iterator
 
 from nomads._base.checks import quoted
 from nomads._base.document import Document
-from nomads._model.game import Game
+from nomads._base.files import plain
+from nomads._model.game import Game, Move
 
 _BULLET = r"[-*\u2022]\s++"
 _MARKED_NUMBER = r"\(?\d++\s*+[.):][.):,;-]*+\s*+"
@@ -48,6 +50,20 @@ def split_moves(game: Game, line: str) -> list[str]:
         run_together = _has_one_digit_moves(game) and not re.fullmatch(r"\d++\D++\d", text)
         return re.findall(r"\d" if run_together else r"\d+", text)
     return [move.strip() for move in re.split("[,;]", text) if text]
+
+
+def typed_entries(game: Game, line: str) -> list[str]:
+    """The moves of a line that a person typed at a prompt."""
+    return list(filter(None, split_moves(game, plain(line).partition("#")[0].strip())))
+
+
+def meant_by(entry: str, moves: list[Move], game: Game) -> list[Move]:
+    """The moves that the entry is, or is the end of, in any spelling that the game reads."""
+    spelt, ending = set(), f" {' '.join(entry.lower().split())}"
+    for verb in {"", *(move.text.split()[0] for move in moves)}:
+        with contextlib.suppress(ValueError):
+            spelt.add(game.move(f"{verb} {entry}"))
+    return [move for move in moves if move in spelt or move.text.endswith(ending)]
 
 
 def is_move(game: Game, text: str) -> bool:
