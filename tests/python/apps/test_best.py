@@ -5,8 +5,10 @@ import pytest
 
 import nomads
 from nomads import _core
+from nomads._advice.advice import after
 from nomads._advice.adviser import Adviser
 from nomads._apps.cli.best import _usual_seconds
+from nomads._apps.host import idea_in
 from nomads._formats.load import parse
 from nomads._games.kit import example_path
 
@@ -35,10 +37,49 @@ def test_best_reads_standard_input_and_prints_json(run_nomads):
     assert "note: using mcts" in done.stderr
 
 
-def test_best_marks_what_is_proven_and_what_was_not_searched(run_nomads):
-    rows = run_nomads("best", "-", stdin=WIN_IN_ONE).stdout.partition("Lead\n")[2].splitlines()
-    assert rows[0].endswith("100.0%    +1.0  proven")
-    assert rows[1].split()[1:] == ["0", "not", "searched"]
+def test_best_marks_what_is_proven(run_nomads):
+    rows = run_nomads("best", "-", "--simulations=500", stdin=WIN_IN_ONE).stdout.splitlines()
+    assert rows[3:5] == ["1. 100.0% to win, lead +1.0: the best (proven)", "   1"]
+
+
+@pytest.mark.parametrize("agent", ["net", "uct"])
+def test_advice_lists_turns_that_end_differently_with_their_costs(agent):
+    state = nomads.load(example_path("assyria"))
+    advice, _ = next(Adviser(state.game, agent, simulations=2000, seed=1).advise(state))
+    found = advice.to_dict()
+    best, *others = found["turns"]
+    assert len({after(state, turn["moves"]) for turn in found["turns"]}) == 5
+    assert best == found["best_turn"] and best["moves"] == found["moves"][0]["turn"]
+    for turn in others:
+        assert turn["cost"] == max(0, best["value"] - turn["value"])
+        assert turn["cost_in_points"] == max(0, best["lead"] - turn["lead"])
+        assert any("huts" in event for event in turn["events"])
+
+
+def test_the_baselines_advice_is_its_plain_search():
+    state = nomads.load(example_path("assyria"))
+    advice, _ = next(Adviser(state.game, "uct", simulations=300, seed=1).advise(state))
+    assert advice.result.moves == nomads.search(state, agent="uct", simulations=300, seed=1).moves
+
+
+def test_a_players_own_move_is_weighed_against_the_best(run_nomads):
+    threat = "game: connect_four\n1 7 1 7 1 7"
+    rows = run_nomads("best", "--move=3", "--simulations=2000", stdin=threat).stdout.splitlines()
+    assert "2. Yours: 0.0% to win, lead -1.0: costs 100.0% and 2.0 points (proven)" in rows
+    assert "Best move: 1" in rows
+
+
+def test_an_idea_is_the_start_of_a_turn_and_the_best_turn_costs_nothing():
+    view = nomads.load(example_path("assyria")).view(0)
+    adviser = Adviser(view.game, simulations=2000, threads=1, seed=1)
+    best = next(Adviser(view.game, simulations=1000, threads=1, seed=1).advise(view))[0].best
+    huts = ", ".join(move.text for move in best.moves)
+    advice, _ = next(adviser.advise(view, ideas=[idea_in("a1, hut a2", view), idea_in(huts, view)]))
+    assert [advice.cost(turn) for turn in advice.turns if turn.moves == best.moves] == [(0, 0)]
+    assert any(list(map(str, turn.moves[:2])) == ["hut a1", "hut a2"] for turn in advice.turns)
+    assert advice.result.simulations == 2000
+    with pytest.raises(ValueError, match="past a draw or the end of the turn"):
+        idea_in("4, 4", nomads.game("connect_four").new_state().view(0))
 
 
 def test_best_searches_only_the_moves_that_are_named(run_nomads):
@@ -74,6 +115,7 @@ def test_a_users_agent_gives_its_turn_or_its_fault(run_nomads, tmp_path):
         (["best", "-"], "game: assyria", "a chance step comes next"),
         (["best", "origin.txt"], "", "use --example origin"),
         (["show", "--example", "asyria"], "", "did you mean assyria"),
+        (["show", "--example", "origin", "--empty"], "", "goes with a game's name"),
         (["show", "orign", "--players", 3], "", "did you mean origin"),
     ],
 )
@@ -106,7 +148,7 @@ def test_a_slow_start_up_shortens_the_usual_search():
 def test_a_seed_fixes_the_advice_on_several_threads(midgame):
     state = midgame("origin")
     adviser = Adviser(state.game, "mcts", simulations=2000, threads=2, seed=1)
-    assert next(adviser.advise(state))[0].moves == next(adviser.advise(state))[0].moves
+    assert next(adviser.advise(state))[0].turns == next(adviser.advise(state))[0].turns
 
 
 def test_greedy_plays_a_whole_turn():

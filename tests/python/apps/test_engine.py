@@ -34,8 +34,17 @@ def test_root_moves_are_the_only_ones_searched():
 
 
 def test_a_search_that_is_proven_early_has_one_answer():
-    (found,) = answers({"id": 0, "seconds": 1000, "report_every": 0.01, **WIN_IN_ONE})
+    (found,) = answers({"id": 0, "seconds": 1000, "report_every": 999, **WIN_IN_ONE})
     assert (found["final"], found["cancelled"], found["moves"][0]["proven"]) == (True, False, True)
+
+
+@pytest.mark.parametrize(
+    ("fields", "count"), [({}, 5), ({"turns": 2}, 2), ({"agent": "random"}, 1)]
+)
+def test_an_answer_lists_whole_turns(fields, count):
+    (found,) = answers({"id": 0, "game": "connect_four", "simulations": 300, **fields})
+    assert len({tuple(turn["moves"]) for turn in found["turns"]}) == count
+    assert found["turns"][0] == found["best_turn"]
 
 
 def test_an_id_comes_back_unchanged():
@@ -61,6 +70,7 @@ def test_an_id_comes_back_unchanged():
         ({"seat": 1}, "moves", "seat 0 moves next"),
         ({"moves": ["1", "9"]}, "moves[1]", "Legal here: 1, 2"),
         ({"moves": [*WIN_IN_ONE["moves"], "1"]}, "moves", "the game is over"),
+        ({"turns": 101}, "turns", "from 1 to 100"),
         ({"root_moves": ["9"]}, "root_moves", "Legal here: 1, 2"),
         ({"root_moves": "1"}, "root_moves", "a list of moves"),
         ({"root_moves": [1]}, "root_moves", "as text"),

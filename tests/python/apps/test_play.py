@@ -1,3 +1,4 @@
+import re
 import sys
 from types import SimpleNamespace
 
@@ -8,15 +9,17 @@ from nomads._agents.spec import Spec
 from nomads._apps.host import Host
 from nomads._formats.load import read_session
 from nomads._formats.session import Session
+from nomads._games.kit import example_path
+from nomads._games.pictures import short_board
 
 SOWING = "grape2, uva1, wild, salt1, palm3, date1\n"
 
 
 @pytest.fixture
 def play(run_nomads, tmp_path):
-    def run(*arguments, typed):
+    def run(*arguments, typed, env=None):
         flags = ["--seed", 1, "--simulations", 300]
-        return run_nomads("play", *arguments, *flags, stdin=typed, cwd=tmp_path)
+        return run_nomads("play", *arguments, *flags, stdin=typed, cwd=tmp_path, env=env)
 
     return run
 
@@ -92,3 +95,40 @@ def test_saving_never_replaces_another_file(play, tmp_path):
     assert "already exists" in play("connect_four", typed="save notes.txt\n").stdout
     assert play("connect_four", "--save", "notes.txt", typed="").returncode == 2
     assert (tmp_path / "notes.txt").read_text() == "mine"
+
+
+def test_a_turn_is_told_explained_taken_back_and_played_again_in_a_small_terminal(play):
+    turn = "e5, b2, e3, salt3, grape1, e4, barley1"
+    typed = f"help wild\nhelp wold\nhint a1\n{turn}\nundo\nredo\nredo\n"
+    screen = {"LINES": "24", "COLUMNS": "80"}
+    done = play("--example=assyria", "--follow", "--names=Anna,Bo", typed=typed, env=screen)
+    answers = re.split(r"(?m)^> (?=[a-z])", done.stdout)[1:]
+    assert "wild: feeds one hut on any food" in answers[0]
+    assert "did you mean wild?" in answers[1]
+    assert re.search(r"Yours: .* to win.*\n   hut a1, ", answers[2])
+    assert "Anna: feed e4, use barley1 (forced)\n   -> starves 4 of 9 huts" in answers[3]
+    last_screen = "\n".join(answers[5].splitlines()[-23:])
+    assert "a1 palm" in last_screen and "Bo to place 3 huts" in last_screen
+    assert "no move to play again" in answers[6]
+
+
+@pytest.mark.parametrize("name", ["assyria", "origin"])
+def test_the_short_board_leaves_room_for_the_moves_and_the_prompt(name, random_states):
+    for state in list(random_states(nomads.game(name, 4)))[::10]:
+        lines = short_board(state.view(0))
+        assert len(lines) <= 22 and max(map(len, lines)) <= 80
+
+
+def test_the_end_gives_the_parts_of_each_score(play, tmp_path):
+    (record,) = nomads.match("assyria", ["greedy"], games=2, seed=1).records[:1]
+    (tmp_path / "over.txt").write_text(str(record))
+    told = play("over.txt", "--follow", typed="").stdout.partition("Seat 1 has ")[2]
+    total, *parts = map(int, re.findall(r"\d+", told))
+    assert total == sum(parts) == record.replay().scores[1] and len(parts) > 2
+
+
+@pytest.mark.parametrize("last", ["", ", use barley1"])
+def test_a_line_may_list_its_forced_moves_or_not(last):
+    host = Host(read_session(example_path("assyria")), None, 0)
+    host.enter_line(f"hut e5; B2, e3, salt3, uva1, e4{last}")
+    assert (host.session.moves[-1].text, host.session.position.player) == ("use barley1", 1)

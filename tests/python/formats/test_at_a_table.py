@@ -1,5 +1,6 @@
 """Files as a person at a real table writes them: with gaps, mistakes and names."""
 
+import json
 import re
 from pathlib import Path
 from xml.etree import ElementTree
@@ -219,3 +220,10 @@ def test_the_samples_with_names(name):
     assert parse((SAMPLES / name).read_text("utf-8")).seats == Seats(
         ("Zoë", "Bo"), ("yellow", "red")
     )
+
+
+def test_advice_says_what_it_guessed(run_nomads):
+    text = edited("assyria", without=PILES)
+    done = run_nomads("best", "--json", "--simulations=50", stdin=text)
+    notes = json.loads(done.stdout)["assumed"]
+    assert len(notes) == 2 and done.stderr == "".join(f"note: {note}\n" for note in notes)

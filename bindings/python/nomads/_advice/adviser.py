@@ -1,10 +1,12 @@
 """Advice for a person: unless told otherwise, the strongest agent on all cores for a second."""
 
+import itertools
 import math
-from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
 from typing import Any
 
+from nomads._advice.advice import Advice, Choice, Line, after
 from nomads._agents.agent import Chooser, Entrant, checked_choice
 from nomads._agents.focus import Moves, legal_ids
 from nomads._agents.registry import make_agent
@@ -13,39 +15,15 @@ from nomads._agents.search import analyse
 from nomads._agents.spec import Spec
 from nomads._base.checks import quoted, seed_of, threads_of
 from nomads._formats.weights import default_agent
-from nomads._model.game import Game, Move
+from nomads._model.game import Game
 from nomads._model.state import State, View, movers_view
 
+TURNS = 5
+
 _ONE_SECOND = {"seconds": 1.0}
+_SECONDS_IF_PROVEN = 1
 
-
-@dataclass(frozen=True, slots=True)
-class Choice:
-    """The turn of an agent that gives no figures."""
-
-    view: View
-    turn: tuple[Move, ...]
-    spec: str
-    seed: int
-
-    @property
-    def best(self) -> Move:
-        return self.turn[0]
-
-    def to_dict(self) -> dict[str, Any]:
-        """The keys of `SearchResult.to_dict`, with null for what is not known."""
-        blank = {"visits": 0, "value": None, "lead": None, "proven": False, "searched": False}
-        others = [(move,) for move in self.view.legal_moves() if move != self.best]
-        turns = [[move.text for move in turn] for turn in [self.turn, *others]]
-        return {
-            "best": self.best.text,
-            "player": self.view.seat,
-            "moves": [{"move": turn[0], **blank, "line": turn[1:], "turn": turn} for turn in turns],
-            "simulations": 0,
-            "stats": None,
-            "agent": self.spec,
-            "seed": self.seed,
-        }
+Updates = Iterator[tuple[SearchResult, bool]]
 
 
 class Adviser:
@@ -83,29 +61,85 @@ class Adviser:
         Entrant(self.spec, game)  # so that bad weights are refused before any work
 
     def advise(
-        self, position: State | View, every: float = math.inf, moves: Moves | None = None
-    ) -> Iterator[tuple[SearchResult | Choice, bool]]:
-        """Yields the advice so far after `every` seconds, and whether it is the final one."""
+        self,
+        position: State | View,
+        every: float = math.inf,
+        moves: Moves | None = None,
+        turns: int = TURNS,
+        ideas: Sequence[Line] = (),
+    ) -> Iterator[tuple[Advice | Choice, bool]]:
+        """Yields the advice so far after `every` seconds, and whether it is the final one.
+
+        `moves` are the only ones to search. `ideas` begin turns to weigh against the best one, and
+        share half of the budget.
+        """
         view = movers_view(position)
         chosen = self.root_moves(view, moves)
-        if self.chooser is None:
-            yield from analyse(view, self.spec.focused(chosen), self.seed, every)
+        if self.chooser is not None:
+            self._require_figures(bool(ideas))
+            yield self._choice(self.chooser, view), True
             return
-        ahead, turn = view.copy(), []
-        while ahead.player == view.seat:
-            turn.append(checked_choice(self.chooser, self.spec.text, ahead))
-            ahead.play(turn[-1])
-        yield Choice(view, tuple(turn), self.spec.text, self.seed), True
+        # The baseline's results for a seed never change, so none of its budget goes to turns.
+        compared = turns if turns > 1 and self.spec.name != "uct" else 0
+        free = budgeted(self.spec, 0.5 if ideas else 1).focused(chosen, compared)
+        searches = [self._until_proven(analyse(view, free, self.seed, every))]
+        for idea in ideas:
+            spec = budgeted(self.spec, 0.5 / len(ideas))
+            searches.append(analyse_line(view, idea, spec, self.seed, every))
+        latest: dict[int, tuple[SearchResult, bool]] = {}
+        for updates in itertools.zip_longest(*searches):
+            latest |= {number: update for number, update in enumerate(updates) if update}
+            result, *others = (result for result, _ in latest.values())
+            advice = Advice.of(result, turns)
+            is_final = all(final for _, final in latest.values())
+            yield advice.with_ideas(others) if ideas else advice, is_final
 
     def root_moves(self, view: View, moves: Moves | None) -> list[int]:
-        if moves is not None and self.chooser is not None:
-            raise ValueError(f"agent {quoted(self.spec.text)} gives no figures for a move")
+        self._require_figures(moves is not None)
         return legal_ids(view, moves)
+
+    def _until_proven(self, updates: Updates) -> Updates:
+        """Once the best move is certain, nobody wants to wait long for the figures of the rest."""
+        for result, final in updates:
+            is_late = "seconds" in self.spec.given and result.stats.seconds >= _SECONDS_IF_PROVEN
+            yield result, (final := final or (is_late and result.moves[0].proven))
+            if final:
+                return
+
+    def _require_figures(self, wanted: bool) -> None:
+        if wanted and self.chooser is not None:
+            raise ValueError(f"agent {quoted(self.spec.text)} gives no figures for a move")
+
+    def _choice(self, chooser: Chooser, view: View) -> Choice:
+        ahead, turn = view.copy(), []
+        while ahead.player == view.seat:
+            turn.append(checked_choice(chooser, self.spec.text, ahead))
+            ahead.play(turn[-1])
+        return Choice(view, tuple(turn), self.spec.text, self.seed)
 
     def share_done(self, result: SearchResult) -> float:
         spent = {"simulations": result.simulations, "seconds": result.stats.seconds}
         shares = [spent[key] / self.settings[key] for key in spent if self.settings.get(key)]
         return float(min(1, max(shares, default=1)))
+
+
+def budgeted(spec: Spec, factor: float) -> Spec:
+    """With its budget scaled, within the limits of a search."""
+    simulations, seconds = map(spec.settings.get, ("simulations", "seconds"))
+    return spec.changed(
+        simulations=simulations and min(math.ceil(factor * simulations), 2 * 10**9),
+        seconds=seconds and min(max(factor * seconds, 1e-6), 1e6),
+    )
+
+
+def analyse_line(view: View, line: Line, spec: Spec, seed: int, every: float) -> Updates:
+    """Searches only the turn that begins with these moves. The result has it as its one move."""
+    *before, last = line
+    for result, final in analyse(after(view, before), spec.focused([last.id]), seed, every):
+        (entry,) = result.moves
+        turn, rest = (*before, *entry.turn), (*line[1:], *entry.line)
+        entry = replace(entry, move=line[0], turn=turn, line=rest)
+        yield replace(result, view=view, moves=(entry,)), final
 
 
 def _with_defaults(

@@ -12,7 +12,8 @@ from pathlib import Path
 from typing import Any, BinaryIO
 
 from nomads import _core
-from nomads._advice.adviser import Adviser
+from nomads._advice.adviser import TURNS, Adviser
+from nomads._agents.focus import MAX_TURNS
 from nomads._agents.spec import Spec
 from nomads._base.checks import (
     hint,
@@ -42,6 +43,7 @@ _NUMBERS: dict[str, Callable[[Any], Any]] = {
     "seconds": lambda value: real_number("seconds", value, 1e-6, 1e6),
     "threads": threads_of,
     "seed": seed_of,
+    "turns": lambda value: whole_number("turns", value, 1, MAX_TURNS),
     "report_every": lambda value: real_number("report_every", value, 0.01, 1e6),
 }
 _SEARCH = ["agent", "root_moves", *_NUMBERS]
@@ -67,6 +69,8 @@ class _Job:
     adviser: Adviser
     report_every: float | None
     root_moves: list[int] | None
+    turns: int
+    assumed: list[str]
     started: bool = False
     cancelled: bool = False
 
@@ -174,13 +178,17 @@ class Engine:
     def _search(self, job: _Job) -> Message:
         reported, finished = time.monotonic(), False
         every = min(job.report_every or _SECONDS_TO_CANCEL, _SECONDS_TO_CANCEL)
-        for advice, finished in job.adviser.advise(job.view, every, job.root_moves):
+        for advice, finished in job.adviser.advise(job.view, every, job.root_moves, job.turns):
             if finished or job.cancelled:
                 break
             if job.report_every and time.monotonic() - reported >= job.report_every:
                 self._send({"id": job.id, "final": False, **advice.to_dict()})
                 reported = time.monotonic()
-        return {"cancelled": not finished and job.cancelled, **advice.to_dict()}
+        return {
+            "cancelled": not finished and job.cancelled,
+            **advice.to_dict(),
+            "assumed": job.assumed,
+        }
 
 
 def _id_of(request: Message, name: str) -> str | int:
@@ -246,7 +254,7 @@ def _job_of(request_id: str | int, request: Message) -> _Job:
     with _blame("moves" if "moves" in request or "game" in request else "position"):
         view = movers_view(session.position)
     given = {name: check(request[name]) for name, check in _NUMBERS.items() if name in request}
-    report_every = given.pop("report_every", None)
+    report_every, turns = given.pop("report_every", None), given.pop("turns", TURNS)
     with _blame("agent" if "agent" in request else "simulations"):
         if Spec(request.get("agent", "")).kind == "class":
             raise ValueError("a request may not import Python code, so name a native agent")
@@ -256,7 +264,7 @@ def _job_of(request_id: str | int, request: Message) -> _Job:
         if texts is not None and not (isinstance(texts, list) and set(map(type, texts)) <= {str}):
             raise ValueError("expected a list of moves, as text")
         root_moves = adviser.root_moves(view, texts) or None
-    return _Job(request_id, view, adviser, report_every, root_moves)
+    return _Job(request_id, view, adviser, report_every, root_moves, turns, session.notes)
 
 
 def _description(session: Session) -> Message:
@@ -266,10 +274,11 @@ def _description(session: Session) -> Message:
         "player": position.player,
         "is_over": position.is_over,
         "scores": position.scores,
-        "legal": [move.text for move in position._next_moves()],
+        "legal": [move.text for move in session.next_moves()],
         "chances": {move.text: chance for move, chance in odds.items()},
         "table": position.table(),
         "text": session.text(),
+        "assumed": session.notes,
     }
 
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import contextlib
 import copy
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from typing import SupportsIndex
 
 from nomads._base.grammar import key_of
@@ -113,15 +113,6 @@ class Session:
             with contextlib.suppress(ValueError):
                 other = Session(self.game.from_table(table), self.moves)
                 yield other.start, other.position
-
-    def undo(self, is_choice: Callable[[State | View], bool]) -> Move:
-        """Goes back to the last position that was a choice, and returns the move made there."""
-        choices = [step for step, (before, _) in enumerate(self.steps()) if is_choice(before)]
-        if not choices:
-            raise ValueError("there is no move to take back")
-        move, earlier = self.moves[choices[-1]], self.cut(choices[-1])
-        self.start, self.position, self.moves = earlier.start, earlier.position, earlier.moves
-        return move
 
     def steps(self) -> Iterator[tuple[State | View, Move]]:
         """Each move, with a copy of the position before it."""

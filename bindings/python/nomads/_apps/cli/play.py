@@ -16,6 +16,7 @@ from nomads._apps.host import Host
 from nomads._base.checks import seed_of, whole_number
 from nomads._formats.load import STANDARD_INPUT
 from nomads._formats.session import Session
+from nomads._games.seats import Seats
 from nomads._model.state import View
 
 _SECONDS_FOR_AN_OPPONENT = 0.25  # for each move, and a turn may have a dozen
@@ -42,6 +43,12 @@ def play(
     ] = None,
     players: common.Players = None,
     options: common.GameOptions = None,
+    names: Annotated[
+        str | None, typer.Option(metavar="ANNA,BO", help="The players' names, by seat.")
+    ] = None,
+    colours: Annotated[
+        str | None, typer.Option(metavar="RED,BLUE", help="Their colours, for pictures.")
+    ] = None,
     save: Annotated[
         Path | None, typer.Option(metavar="FILE", help="Save the game here after every move.")
     ] = None,
@@ -58,6 +65,11 @@ def play(
         raise ValueError("name a game or a file, as in: nomads play assyria")
     session = new_or_saved(source, example, players, options)
     game, deal_seed = session.game, seed_of(seed)
+    session.seats = Seats.of(
+        game.players,
+        session.seats.names if names is None else names.split(","),
+        session.seats.colours if colours is None else colours.split(","),
+    )
     own_files = [Path(source)] if source and not names_a_game(source) else []
     if seat is not None:
         whole_number("--seat", seat, 0, game.players - 1)
@@ -107,10 +119,10 @@ def _with_every_card(session: Session, seat: int | None, seed: int) -> tuple[Ses
     if not isinstance(session.position, View):
         return session, (session.position.player or 0) if seat is None else seat
     if not session.game._facts.hidden and isinstance(session.start, View):
-        whole = Session(session.start.sample(), session.moves)
+        whole = Session(session.start.sample(), session.moves, session.seats)
         return whole, session.position.seat if seat is None else seat
     own = session.position.seat
     if seat not in (None, own):
         raise ValueError(f"the file holds only the cards of seat {own}, so that is your seat")
     tell("the cards that you have not seen were dealt at random. For a real game, use --follow")
-    return Session(session.position.sample(seed)), own
+    return Session(session.position.sample(seed), (), session.seats), own

@@ -3,16 +3,24 @@ from typing import Annotated
 
 import typer
 
+from nomads._advice.advice import Advice
 from nomads._advice.adviser import Adviser
 from nomads._agents.registry import agent
-from nomads._agents.result import SearchResult
 from nomads._apps.cli import common
 from nomads._apps.cli.advice import think
 from nomads._apps.cli.common import say, tell
 from nomads._apps.cli.sources import names_a_game, new_or_saved
-from nomads._formats.position_file import VERSION, components_text, position_text
+from nomads._base.checks import whole_number
+from nomads._formats.position_file import (
+    VERSION,
+    blank_text,
+    components_text,
+    players_header,
+    position_text,
+)
 from nomads._games.kit import kit_of
-from nomads._games.pictures import svg, text_board
+from nomads._games.marks import AdvisedTurn
+from nomads._games.pictures import Picture, text_board
 from nomads._model.game import Game, game_names
 from nomads._model.record import header_of
 from nomads._model.state import State, View
@@ -35,11 +43,14 @@ def show(
     components: Annotated[
         bool, typer.Option("--components", help="Print the board, tiles and cards, as JSON.")
     ] = False,
+    empty: Annotated[
+        bool, typer.Option("--empty", help="Print a position file with nothing filled in.")
+    ] = False,
     as_json: common.AsJson = False,
 ) -> None:
     """Print a position file to start from, or show the board of a record or a position."""
-    if as_svg + as_toml + as_json + components > 1:
-        raise ValueError("give only one of --svg, --toml, --json and --components")
+    if as_svg + (as_toml or empty) + as_json + components > 1:
+        raise ValueError("give only one of --svg, --toml, --empty, --json and --components")
     if advice and not as_svg:
         raise ValueError("--advice marks a picture, so add --svg. For text, use nomads best")
     if source is None and example is None:
@@ -49,29 +60,39 @@ def show(
     if components:
         sys.stdout.write(components_text(session.game))
         return
+    if empty:
+        if not is_template:
+            raise ValueError("--empty goes with a game's name, as in: nomads show assyria --empty")
+        if seat is not None:
+            whole_number("--seat", seat, 0, session.game.players - 1)
+        sys.stdout.write(blank_text(session.game, seat))
+        return
     if is_template:
         position = _sample_position(session.game, seat)
     else:
         position = (session if seat is None else session.seen_by(seat)).position
 
     if as_svg:
-        print(svg(position, _advice_on(position)._advised() if advice else None))
+        print(Picture(position, session.seats).svg(_advice_on(position) if advice else None))
     elif as_json:
-        common.print_json(header_of(position.game, None, VERSION) | position.table())
+        table = kit_of(position.game.name)._in_full(position.table())
+        known = {key: value for key, value in table.items() if key not in session.guessed}
+        header = header_of(position.game, None, VERSION) | players_header(session.seats)
+        common.print_json(header | known)
     elif is_template:
         sys.stdout.write(position_text(position, kit_of(position.game.name).worked_out))
     elif as_toml:
-        sys.stdout.write(position_text(position))
+        sys.stdout.write(position_text(position, session.guessed, session.seats))
     else:
-        say(text_board(position))
+        say(text_board(position, session.seats))
 
 
-def _advice_on(position: State | View) -> SearchResult:
+def _advice_on(position: State | View) -> AdvisedTurn:
     adviser = Adviser(position.game)
     tell(adviser.note)
-    result, _ = think(adviser, position)
-    assert isinstance(result, SearchResult)
-    return result
+    advice, _ = think(adviser, position)
+    assert isinstance(advice, Advice)
+    return advice.marked(advice.best)
 
 
 def _sample_position(game: Game, seat: int | None) -> State | View:

@@ -4,6 +4,7 @@ import contextlib
 import sys
 from pathlib import Path
 
+from nomads._apps.cli.common import tell
 from nomads._base.checks import hint, printable, quoted
 from nomads._formats.load import STANDARD_INPUT, read_session
 from nomads._formats.session import Session
@@ -25,6 +26,14 @@ def game_from(name: str, players: int | None, options: list[str] | None) -> Game
 
 
 def session_from(file: str | None, example: str | None) -> Session:
+    """It tells the user what had to be assumed."""
+    session = _read(file, example)
+    for note in session.notes:
+        tell(session.seats.named(note))
+    return session
+
+
+def _read(file: str | None, example: str | None) -> Session:
     if example is not None:
         if file is not None:
             raise ValueError("give a file or --example, not both")

@@ -3,32 +3,40 @@
 import contextlib
 import itertools
 import os
+import shutil
 import sys
 import tempfile
 from collections.abc import Callable, Iterable
+from functools import partial
 from pathlib import Path
 
 from nomads._advice.adviser import Adviser
-from nomads._apps.cli.advice import advice_lines, think, wrapped_moves
+from nomads._advice.log import score_parts
+from nomads._apps.cli.advice import COLUMNS, advice_lines, event_lines, think, wrapped_moves
 from nomads._apps.cli.common import say
-from nomads._apps.host import Host, Step
-from nomads._base.checks import nearest, printable
+from nomads._apps.host import Host, Step, idea_in
+from nomads._base.checks import hint, nearest, printable, quoted
 from nomads._base.files import MAX_TEXT_BYTES, check_size, plain, typed_path
 from nomads._base.saving import write_atomically
-from nomads._games.pictures import status, text_board
-from nomads._model.game import Game, Move
+from nomads._formats.load.moves import typed_entries
+from nomads._games.drawing.text import wrapped
+from nomads._games.kit import events_of, kit_of
+from nomads._games.pictures import short_board, status, text_board
+from nomads._model.state import movers_view
 
 _HELP = """\
 Type a move, or just its end if only one move ends so. Commas separate several.
-  hint        the best moves here
+  hint        the best turns here
+  hint MOVE   what your own move would cost
+  help CARD   what a card does
   moves       every legal move
-  board       the position
-  undo        take back your last entry
+  board       the position in full
+  undo, redo  take back your last entry, or play it again
   save FILE   write the game to a file, which nomads play FILE goes on from
   quit        leave"""
 _WORDS_TO_QUIT = ("quit", "exit", "q")
 _MOVES_LISTED = 24
-_COLUMNS = 80
+_TURNS_HINTED = 3
 
 
 class Terminal:
@@ -38,13 +46,14 @@ class Terminal:
         self._file: Path | None = None
         self._saves_itself = False
         self._saved = list(host.session.moves)
-        self._just_forced: list[Move] = []
+        self._seats = host.session.seats
+        self._with_argument = {"help": self._help, "hint": self._hint, "save": self._save_command}
         self._commands: dict[str, Callable[[], None]] = {
-            "help": lambda: say(_HELP),
-            "hint": self._hint,
+            **{word: partial(command, "") for word, command in self._with_argument.items()},
             "moves": lambda: self._list_moves(sys.maxsize),
-            "board": self._show_board,
-            "undo": self._undo,
+            "board": lambda: say("", text_board(self._host.seen, self._seats)),
+            "undo": partial(self._travel, "Took back", host.undo),
+            "redo": partial(self._travel, "Played again:", host.redo),
         }
 
     def keep_saving(self, path: Path) -> None:
@@ -63,11 +72,16 @@ class Terminal:
     def _introduce(self) -> None:
         host = self._host
         for seat, spec in host.agents.items():
-            say(f"Seat {seat} is played by {spec if spec.kind == 'class' else spec.name}.")
+            agent = spec if spec.kind == "class" else spec.name
+            say(f"{self._seats.name(seat)} is played by {agent}.")
         if not host.deals:
             say("Enter every seat's moves, and each card or tile that is turned.")
         if host.deals or host.session.game._facts.hidden:
-            say(f"You are seat {host.viewer if host.deals else host.session.seat}.")
+            say(
+                self._seats.named(
+                    f"You are seat {host.viewer if host.deals else host.session.seat}."
+                )
+            )
         say(_HELP)
         if sys.stdin.isatty():
             with contextlib.suppress(ImportError):
@@ -78,7 +92,7 @@ class Terminal:
                 readline.parse_and_bind("tab: complete")
 
     def _complete(self, start: str, index: int) -> str | None:
-        words = [*map(str, self._host.seen._next_moves()), *self._commands, "save ", "quit"]
+        words = [*map(str, self._host.session.next_moves()), *self._commands, "quit"]
         matches = [word for word in words if word.startswith(start.lstrip().lower())]
         return matches[index] if index < len(matches) else None
 
@@ -98,14 +112,14 @@ class Terminal:
 
     def _obey(self, line: str) -> None:
         word, _, rest = line.partition(" ")
-        if word.lower() == "save":
-            self._attempt(lambda: self._save_command(rest.strip()))
+        if command := self._with_argument.get(word.lower()):
+            self._attempt(partial(command, rest.strip()))
             return
-        entries = line.partition("#")[0].split(",")
-        for entry in filter(None, (" ".join(entry.lower().split()) for entry in entries)):
+        entries = typed_entries(self._host.session.game, " ".join(line.lower().split()))
+        for number, entry in enumerate(entries):
             if entry in self._commands:
                 self._attempt(self._commands[entry])
-            elif not self._enter(entry):
+            elif not self._enter(entry, number > 0):
                 break
 
     @staticmethod
@@ -115,69 +129,99 @@ class Terminal:
         except (ValueError, OSError) as error:
             say(f"error: {error}")
 
-    def _enter(self, entry: str) -> bool:
+    def _enter(self, entry: str, goes_on_a_list: bool) -> bool:
         """Plays what the person typed, and returns whether it could be."""
-        position = self._host.seen
-        mover = position.player
-        fitting = _meant_by(entry, position._next_moves(), position.game)
         try:
-            step = self._host.play(fitting[0] if len(fitting) == 1 else entry)
+            step = self._host.enter(entry, goes_on_a_list)
         except ValueError as error:
-            if not fitting and _meant_by(entry, self._just_forced, position.game):
-                say("That was forced, and has been played for you.")
-                return True
-            command = nearest(entry, [*self._commands, "save", "quit"])
-            if len(fitting) > 1:
-                say(_wrapped("error: that could be ", fitting))
-            elif command is not None:
+            if command := nearest(entry, [*self._commands, "quit"]):
                 say(f"error: there is no command {entry} (did you mean {command}?)")
             else:
                 say(f"error: {error}")
             return False
-        self._go_on(new_turn=False, entered=step if step.move.text != entry else None, mover=mover)
+        if step is not None:
+            self._go_on(new_turn=False, entered=step)
+        elif not goes_on_a_list:
+            say("That was forced, and has been played for you.")
         return True
 
-    def _go_on(self, new_turn: bool, entered: Step | None = None, mover: int | None = None) -> None:
+    def _go_on(self, new_turn: bool, entered: Step | None = None) -> None:
         """Plays and tells all that needs no entry, and then says what is wanted."""
-        self._just_forced = []
+        mover = entered and entered.player
         steps = itertools.chain([entered] if entered else [], self._host.advance())
         for player, run in itertools.groupby(steps, lambda step: step.player):
-            told = list(run)
             new_turn |= player not in (None, mover)
-            self._just_forced += [step.move for step in told if step.forced]
-            yours = player == self._host.viewer or not self._host.deals
-            moves = [f"{step.move}{' (forced)' * (step.forced and yours)}" for step in told]
-            say(_wrapped("Drawn: " if player is None else f"Seat {player}: ", moves))
+            self._tell(list(run))
         self._save_if_kept()
         position = self._host.seen
-        if new_turn or position.is_over or position.player not in (None, mover):
-            self._show_board()
+        board, rows = text_board(position, self._seats).split("\n"), _rows()
+        if len(board) + 4 > rows:  # it is shown after every entry, or it would scroll off
+            board = short_board(position, self._seats)
+        elif new_turn or position.is_over or position.player not in (None, mover):
+            board = ["", *board]
         else:
-            say(f"{status(position)}.")
-        self._list_moves(_MOVES_LISTED)
+            board = [f"{status(position, self._seats)}."]
+        say(*board)
+        if position.is_over:
+            self._tell_scores()
+        self._list_moves(_MOVES_LISTED, max(rows - len(board) - 1, 1))
 
-    def _show_board(self) -> None:
-        say("", text_board(self._host.seen))
+    def _tell(self, steps: list[Step]) -> None:
+        player = steps[0].player
+        yours = player == self._host.viewer or not self._host.deals
+        moves = [f"{step.move}{' (forced)' * (step.forced and yours)}" for step in steps]
+        say(_wrapped(f"{'Drawn' if player is None else self._seats.name(player)}: ", moves))
+        events = events_of(steps[0].before, (step.move for step in steps))
+        if lines := event_lines(events, player, self._seats):
+            say(*lines)
 
-    def _list_moves(self, most: int) -> None:
-        moves = self._host.seen._next_moves()
+    def _tell_scores(self) -> None:
+        session = self._host.session
+        for seat, parts in enumerate(score_parts(session)):
+            if len(parts) > 1:
+                summands = (f"{points} for {part}" for part, points in parts.items() if points)
+                say(
+                    _wrapped(
+                        f"{self._seats.name(seat)} has {session.position.scores[seat]}: ", summands
+                    )
+                )
+
+    def _list_moves(self, most: int, rows: int = sys.maxsize) -> None:
+        moves = self._host.session.next_moves()
+        every = wrapped_moves("Moves: ", moves, COLUMNS)
         if not moves:
             say("The game is over. You may still save it, undo, or quit.")
-        elif len(moves) > most:
-            kinds = {move.text.split()[0]: move for move in moves}
-            say(
-                _wrapped(
-                    f"There are {len(moves)} moves, which moves lists, such as ", kinds.values()
-                )
-            )
+        elif len(moves) <= most and len(every) <= rows:
+            say(*every)
         else:
-            say(_wrapped("Moves: ", moves))
+            kinds = {move.text.split()[0]: move for move in moves}.values()
+            label = f"There are {len(moves)} moves, which moves lists, such as "
+            say(*wrapped_moves(label, kinds, COLUMNS)[:rows])
 
-    def _hint(self) -> None:
-        say(*advice_lines(think(self._hints, self._host.seen)[0]))
+    def _help(self, card: str) -> None:
+        if not card:
+            say(_HELP)
+            return
+        game = self._host.session.game
+        glossary = kit_of(game.name)._glossary(self._host.seen)
+        words = card.lower().split()
+        known = [name for name in ("-".join(words), "".join(words)) if name in glossary]
+        if not known:
+            raise ValueError(
+                f"there is no card {quoted(card)}{hint(card.lower(), glossary) if glossary else ''}"
+            )
+        say(*wrapped([f"{known[0]}: {self._seats.named(glossary[known[0]])}"]))
 
-    def _undo(self) -> None:
-        say(f"Took back {self._host.undo()}.")
+    def _hint(self, line: str) -> None:
+        view = movers_view(self._host.seen)
+        ideas = [idea_in(line, view)] if line else []
+        advice, _ = think(self._hints, view, _TURNS_HINTED, ideas)
+        say(*advice_lines(advice, self._seats, asked=bool(ideas)))
+        if guessed := sorted(self._host.session.guessed):
+            say(f"This rests on a guess at {' and '.join(guessed)}.")
+
+    def _travel(self, words: str, way: Callable[[], object]) -> None:
+        say(f"{words} {way()}.")
         self._go_on(new_turn=True)
 
     def _save_command(self, name: str) -> None:
@@ -207,14 +251,10 @@ class Terminal:
             say("", f"The game is kept in {name}")
 
 
-def _meant_by(entry: str, moves: list[Move], game: Game) -> list[Move]:
-    """The moves that the entry is the end of, in any spelling that the game reads."""
-    spelt = set()
-    for verb in {"", *(move.text.split()[0] for move in moves)}:
-        with contextlib.suppress(ValueError):
-            spelt.add(game.move(f"{verb} {entry}"))
-    return [move for move in moves if move in spelt or move.text.endswith(f" {entry}")]
+def _rows() -> int:
+    """Output that goes to no terminal has room for anything."""
+    return shutil.get_terminal_size((COLUMNS, sys.maxsize)).lines
 
 
 def _wrapped(label: str, moves: Iterable[object]) -> str:
-    return "\n".join(wrapped_moves(label, moves, _COLUMNS))
+    return "\n".join(wrapped_moves(label, moves, COLUMNS))
