@@ -72,3 +72,25 @@ def test_luck_falls_only_where_cards_are_drawn():
 def test_what_cannot_be_reviewed_is_refused(text, arguments, message):
     with pytest.raises(ValueError, match=message):
         nomads.review(record_of(parse(text)), **arguments)
+
+
+def test_two_seeds_agree_within_five_points_on_every_turn(shared_file):
+    path = shared_file("faults/review_four.txt")
+    one, other = (nomads.review(path, 0, seed=seed).turns for seed in (1, 2))
+    for first, second in zip(one, other, strict=True):
+        for figure in ("cost", "value", "luck"):
+            assert getattr(first, figure) == pytest.approx(getattr(second, figure), abs=0.05)
+
+
+def test_a_cost_is_told_from_its_noise():
+    *earlier, blunder = nomads.review(record_of(parse(BLUNDER)), 0, **QUICK).turns
+    assert (blunder.within_noise, blunder.lead) == (False, 1)
+    assert any(turn.noise > 0 and turn.within_noise for turn in earlier)
+
+
+def test_turns_are_filed_under_their_rounds_and_plotted_by_them():
+    found = nomads.review(record_of(opening("assyria", 90)), 0, **QUICK)
+    rounds = list(dict.fromkeys(turn.stage for turn in found.turns))
+    assert rounds[:2] == ["round 1", "round 2"]
+    ticks = found.plot().axes[-1].get_xticklabels()
+    assert [f"round {tick.get_text()}" for tick in ticks] == rounds

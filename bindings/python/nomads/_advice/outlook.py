@@ -10,9 +10,9 @@ from nomads._agents.search import search_seeded
 from nomads._agents.spec import Spec
 from nomads._model.state import State, View
 
-_SAMPLES = 32
-_SIMULATIONS_OF_OTHERS = 8
-_SIMULATIONS_AT_THE_END = 64
+_SAMPLES = 128
+_SIMULATIONS_OF_OTHERS = 2
+_SIMULATIONS_AT_THE_END = 16
 
 
 class Outlook:
@@ -27,12 +27,14 @@ class Outlook:
         quick = self._spec.changed(simulations=_SIMULATIONS_OF_OTHERS, threads=1)
         self._others = Agent(str(quick), adviser.seed)
 
-    def __call__(self, view: View) -> float:
+    def __call__(self, view: View) -> tuple[float, float]:
+        """The share of the win, and the lead."""
         ends = {seed: self._played_on(view, seed) for seed in self._seeds}
         going = {seed: end.view(view.seat) for seed, end in ends.items() if not end.is_over}
         results = search_seeded(list(going.values()), list(going), self._spec, lines=False)
-        finished = [end.returns[view.seat] for end in ends.values() if end.is_over]
-        return fmean([*finished, *map(_mean_value, results)])
+        finished = [_result(end, view.seat) for end in ends.values() if end.is_over]
+        values, leads = zip(*finished, *map(_mean_figures, results), strict=True)
+        return fmean(values), fmean(leads)
 
     def _played_on(self, view: View, seed: int) -> State:
         world = view.sample(seed)
@@ -44,9 +46,16 @@ class Outlook:
         return world
 
 
-def _mean_value(result: SearchResult) -> float:
+def _result(end: State, seat: int) -> tuple[float, float]:
+    others = end.scores
+    own = others.pop(seat)
+    return end.returns[seat], own - max(others, default=0)
+
+
+def _mean_figures(result: SearchResult) -> tuple[float, float]:
     """Over all the simulations: the best move of so short a search is often just the luckiest."""
     if result.moves[0].proven:
-        return result.moves[0].value
-    weights = [entry.visits for entry in result.moves]
-    return fmean([entry.value for entry in result.moves], weights)
+        return result.moves[0].value, result.moves[0].lead
+    rows = ((entry.value, entry.lead, entry.visits) for entry in result.moves)
+    values, leads, weights = zip(*rows, strict=True)
+    return fmean(values, weights), fmean(leads, weights)

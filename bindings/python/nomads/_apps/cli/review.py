@@ -13,9 +13,10 @@ from nomads._apps.cli.sources import session_from
 from nomads._base.files import typed_path
 from nomads._base.progress import progress_bar
 from nomads._formats.match_folder import read_game
+from nomads._games.seats import Seats
 
-_BAR = 20
-_WORTH_A_WORD = (0.02, 2.0)  # of the win, or points
+_BAR = 10
+_WORTH_A_WORD = 2.0  # points
 _FILE = "A record, a position with moves, or a match's folder. - is standard input."
 
 
@@ -30,9 +31,9 @@ def review(
     ] = None,
     simulations: Annotated[
         int | None,
-        typer.Option(help="Simulations for each decision.", show_default=str(DEFAULT_SIMULATIONS)),
+        typer.Option(help="Simulations for each search.", show_default=str(DEFAULT_SIMULATIONS)),
     ] = None,
-    seconds: Annotated[float | None, typer.Option(help="Seconds for each decision.")] = None,
+    seconds: Annotated[float | None, typer.Option(help="Seconds for each search.")] = None,
     threads: common.Threads = None,
     seed: common.Seed = None,
     agent: common.AgentSpec = None,
@@ -58,38 +59,47 @@ def review(
     reviewer = Reviewer(session, seat, agent, seed, **budget)
     tell(reviewer.adviser.note)
     with progress_bar() as show:
-        found = reviewer.run(lambda share: show(share, "Reviewing"))
+        for found in reviewer.run():
+            if isinstance(found, float):
+                show(found, "Reviewing")
+    assert isinstance(found, Review)
     if as_json:
         common.print_json(found.to_dict())
     else:
-        say(*_lines(found))
+        say(*_lines(found, session.seats))
     common.save_plot(found.plot, plot)
 
 
-def _lines(found: Review) -> Iterator[str]:
-    heading = f"Turn  {f'Chance of seat {found.seat} to win':{_BAR + 7}}  Cost  Points  Luck  "
+def _lines(found: Review, seats: Seats) -> Iterator[str]:
+    yield f"{found.game._title}, as {seats.named(f'seat {found.seat}')} played it."
+    heading = f"Turn  {'Chance to win':{_BAR + 7}}   Lead   Cost  Points  Luck  "
     yield f"{heading}Moves"
-    room = max(shutil.get_terminal_size((110, 24)).columns - len(heading) - 1, 28)
+    room = max(shutil.get_terminal_size((110, 24)).columns - len(heading) - 1, 24)
+    stage = ""
     for number, turn in enumerate(found.turns, 1):
+        if turn.stage != stage:
+            yield (stage := turn.stage).capitalize()
         cost, luck = _figure(f"{turn.cost:.0%}"), _figure(f"{turn.luck:+.0%}")
+        cost = f"({cost})" if cost and turn.within_noise else f"{cost} "
         points = _figure(f"{turn.cost_in_points:.1f}")
-        figures = f"{number:4}  {_chance(turn.value)}  {cost:>4}  {points:>6}  {luck:>4}"
+        outlook = _outlook(turn.value, turn.lead)
+        figures = f"{number:4}  {outlook}  {cost:>5}  {points:>6}  {luck:>4}"
         for row, line in enumerate(_moves(turn, room)):
             yield f"{'' if row else figures:{len(heading)}}{line}"
-    yield f"{'End' if found.is_over else 'Now':>4}  {_chance(found.final_value)}"
+    yield f"{'End' if found.is_over else 'Now':>4}  {_outlook(found.final_value, found.final_lead)}"
     yield ""
     lost = sum(turn.cost_in_points for turn in found.turns)
     summary = f"The turns cost {found.cost:.0%} of a win in all, or {lost:.1f} points."
-    if found.cost > 0:
-        costliest = max(found.turns, key=lambda turn: turn.cost)
+    if clear := [turn for turn in found.turns if not turn.within_noise]:
+        costliest = max(clear, key=lambda turn: turn.cost)
         summary += f" Turn {found.turns.index(costliest) + 1} cost most."
     yield summary
+    yield "A cost in brackets is within the noise of the search, and may be none at all."
     yield f"Luck came to {found.luck:+.0%}. The rest of each change is the other seats' play."
-    yield "These are estimates: a few per cent in one turn may be noise."
 
 
-def _chance(value: float) -> str:
-    return f"{value:4.0%} |{'#' * round(_BAR * value):{_BAR}}|"
+def _outlook(value: float, lead: float) -> str:
+    return f"{value:4.0%} |{'#' * round(_BAR * value):{_BAR}}|  {lead:+z5.1f}"
 
 
 def _figure(text: str) -> str:
@@ -99,5 +109,5 @@ def _figure(text: str) -> str:
 
 def _moves(turn: Turn, room: int) -> Iterator[str]:
     yield from wrapped_moves("", turn.moves, room)
-    if turn.cost >= _WORTH_A_WORD[0] or turn.cost_in_points >= _WORTH_A_WORD[1]:
+    if not turn.within_noise or turn.cost_in_points >= _WORTH_A_WORD:
         yield from wrapped_moves("better: ", turn.best, room)
