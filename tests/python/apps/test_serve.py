@@ -2,6 +2,7 @@
 
 import base64
 import json
+import random
 import socket
 import sys
 
@@ -13,15 +14,19 @@ import nomads
 from nomads._apps.serve import server
 from nomads._apps.serve.app import Routes, application
 from nomads._apps.serve.guard import MAX_REQUEST_BYTES
+from nomads._apps.serve.requests import Edit, Leave, Start
 from nomads._formats.load import parse
+from nomads._games.kit import example_path
 
 ADDRESS = "http://127.0.0.1:8642"
 JSON = {"Content-Type": "application/json"}
 
 
 class Client(TestClient):
-    def __init__(self, *agents, seconds=0.02):
-        super().__init__(application(Routes(None, agents, seconds, seed=1)), base_url=ADDRESS)
+    def __init__(self, *agents, seconds=0.02, token=None):
+        super().__init__(
+            application(Routes(None, agents, seconds, seed=1), token), base_url=ADDRESS
+        )
 
     def state(self):
         return self.get("/api/state").json()
@@ -131,6 +136,98 @@ def test_a_stale_or_illegal_move_changes_nothing(client):
     client.act("move", move="4")
     assert "moved on" in client.refusal("move", move="4", revision=stale)
     assert "Legal here: 1, 2" in client.refusal("move", move="9")
+
+
+def follow(client, name):
+    return client.act("start", file=upload(example_path(name).read_text()))
+
+
+def test_a_typed_line_is_read_as_in_the_terminal_and_played_whole_or_not_at_all(client):
+    follow(client, "assyria")
+    assert "no hex z9" in client.refusal("move", move="hut e5, hut z9")
+    state = client.act("move", move="hut e5, hut b2, e3")
+    assert [move for _, move in state["log"][-3:]] == ["hut e5", "hut b2", "hut e3"]
+    client.act("start", game=new("assyria"))
+    assert client.act("move", move="palm1")["log"] == [[None, "draw palm1"]]
+    client.act("start", game=new("connect_four"), seats=[None, "random"])
+    assert "played by an agent" in client.refusal("move", move="4, 4")
+
+
+def test_another_move_begins_a_side_line_and_the_game_is_kept(client):
+    client.act("start", game=new("connect_four"))
+    game = client.act("move", move="1, 2, 3")
+    assert "no move to play again" in client.refusal("redo")
+    assert len(client.act("go", step=1)["history"]) == 3
+    (side,) = client.act("move", move="7")["side_lines"]
+    assert (side["fork"], side["moves"]) == (1, ["2", "3"])
+    client.act("go", step=side["to"], line=side["line"])
+    assert client.act("redo")["log"] == game["log"]
+    assert "no line" in client.refusal("go", step=0, line=-1)
+
+
+def test_going_back_shows_no_secret_and_wakes_no_agent(client):
+    client.act("start", game=new("origin"), seats=["random", None])
+    client.act("step")
+    (secret,) = client.saved().position.table()["tribes"][0]["hand"]
+    state = client.act("go", step=0)
+    assert state["is_paused"] and state["agent"] and not state["moves"]
+    assert f"keep {secret}" not in json.dumps(state)
+    assert "not known here" in client.refusal("review", seat=0)
+
+
+def test_the_end_gives_the_parts_of_each_score(client):
+    record = nomads.match("origin", ["greedy"], games=2, seed=1).records[0]
+    scores = client.act("start", file=upload(str(record)))["scores"]
+    assert [sum(dict(parts).values()) for parts in scores] == record.replay().scores
+
+
+@pytest.mark.parametrize(("name", "most"), [("assyria", 150), ("origin", 250)])
+def test_recorded_middle_games_take_few_taps(middle_games, name, most):
+    in_the_dialog = 10
+    counts = [sum(1 + len(tap.get("number", "")) for tap in taps) for _, taps in middle_games(name)]
+    assert len(counts) > 10 and in_the_dialog + max(counts) <= most
+
+
+@pytest.mark.parametrize("name", ["assyria", "origin"])
+def test_the_editor_gives_back_each_kind_of_position_as_it_was(client, name, random_states):
+    states = random_states(nomads.game(name, 3))
+    for state in {state.table().get("phase"): state for state in states}.values():
+        table = {key: value for key, value in state.table().items() if key != "memory"}
+        client.act("start", file=upload(json.dumps({"game": name, "players": 3} | table)))
+        assert client.act("correct")["editor"]["faults"] == []
+        client.act("leave", keep=True)
+        assert client.saved().position == state.game.from_table(table)
+
+
+def test_a_followed_game_is_corrected_with_the_broken_rules_shown(client):
+    before = follow(client, "assyria")
+    client.act("correct")
+    assert "open a row first" in client.refusal("edit", spot="place e1")
+    assert "editor is open" in client.refusal("move", move="hut e5")
+    client.act("edit", row="Seat 1/Huts")
+    (fault,) = client.act("edit", spot="place e1")["editor"]["faults"]
+    assert fault == "Seat 1, huts: e1 is taken, and a hex holds one piece"
+    assert "e1 is taken" in client.refusal("leave", keep=True)
+    assert "whole number" in client.refusal("edit", row="Seat 1/Points", number="-3")
+    client.act("edit", row="Seat 1/Huts", button="-e1")
+    client.act("edit", row="Seat 1/Points", number="31")
+    (earlier,) = client.act("leave", keep=True)["side_lines"]
+    assert client.saved().position.scores == [52, 31]
+    assert client.act("go", step=earlier["to"], line=earlier["line"])["log"] == before["log"]
+
+
+@pytest.mark.parametrize("name", ["assyria", "origin"])
+def test_no_run_of_taps_breaks_the_editor(name):
+    rng, routes = random.Random(1), Routes(None, [], 1, 1)
+    state = routes.start(Start(game=new(name, 3), edit=True))
+    for _ in range(100):
+        rows, spots = state["editor"]["rows"], state["editor"]["spots"]
+        row = rng.choice(rows[: rng.choice([7, len(rows)])])
+        taps = [{"row": row["key"], "button": button["key"]} for button in row["buttons"]]
+        taps = rng.choice([taps, taps, [{"spot": spot} for spot in spots]]) or [{"row": row["key"]}]
+        state = routes.edit(Edit(revision=state["revision"], **rng.choice(taps)))
+    assert state["editor"]["faults"]
+    assert routes.leave(Leave(revision=state["revision"], keep=False)) is None
 
 
 def test_a_saved_game_loads_in_any_encoding(client):
@@ -248,6 +345,42 @@ def test_it_listens_on_loopback_only(monkeypatch):
     monkeypatch.setattr(uvicorn.Server, "run", lambda _, on: bound.append(on[0].getsockname()))
     server.run(None, [], 1, None, 0, announced.append)
     assert bound[0][0] == "127.0.0.1" and announced == [f"http://127.0.0.1:{bound[0][1]}/"]
+
+
+def test_with_a_host_the_link_has_a_fresh_token(monkeypatch):
+    links = []
+    monkeypatch.setattr(uvicorn.Server, "run", lambda *_: None)
+    for _ in range(2):
+        server.run(None, [], 1, 1, 0, links.append, "127.0.0.1")
+    one, other = (link.partition("/?token=")[2] for link in links)
+    assert len(one) >= 22 and one != other
+
+
+@pytest.mark.parametrize("host", ["0.0.0.0", "::", "phone", ""])
+def test_a_host_is_one_address(host, monkeypatch):
+    monkeypatch.delattr(socket, "create_server")
+    with pytest.raises(ValueError, match="no address that a phone can open"):
+        server.run(None, [], 1, None, 0, print, host)
+
+
+@pytest.mark.parametrize(
+    "query", ["", "?token=", "?token=secre", "?token=secret1", "?token=%C3%A9"]
+)
+def test_a_request_with_no_token_or_a_wrong_one_gets_nothing(query):
+    with Client(token="secret") as client:
+        for headers in ({}, {"Cookie": "nomads-8642=wrong"}):
+            answers = [
+                client.get(f"{path}{query}", headers=headers)
+                for path in ("/", "/page.js", "/api/state", "/api/file", "/api/choices", "/none")
+            ]
+            answers.append(
+                client.post(f"/api/start{query}", json={"game": new("assyria")}, headers=headers)
+            )
+            for answer in answers:
+                assert (answer.status_code, list(answer.json())) == (403, ["error"])
+                assert "secret" not in f"{answer.headers}{answer.text}"
+        assert "HttpOnly" in client.get("/?token=secret").headers["set-cookie"]
+        assert client.state() is None
 
 
 def test_a_busy_port_is_named(run_nomads):

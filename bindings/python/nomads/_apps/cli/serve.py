@@ -8,7 +8,7 @@ import typer
 from nomads._agents.registry import agent
 from nomads._apps.cli import common
 from nomads._apps.serve import server
-from nomads._base.checks import real_number, seed_of, whole_number
+from nomads._base.checks import optional_import, real_number, seed_of, whole_number
 from nomads._formats.load import read_session
 
 
@@ -16,7 +16,15 @@ def serve(
     file: Annotated[
         str | None, common.argument("[FILE]", "A record or a position to follow.")
     ] = None,
-    port: Annotated[int, typer.Option(help="The port on 127.0.0.1, or 0 for any.")] = 8642,
+    port: Annotated[int, typer.Option(help="The port, or 0 for any.")] = 8642,
+    host: Annotated[
+        str | None,
+        typer.Option(
+            metavar="ADDRESS",
+            help="This machine's address on your network, for a phone. The link then has a token.",
+            show_default="this machine only",
+        ),
+    ] = None,
     agents: Annotated[
         list[str] | None,
         typer.Option("--agent", metavar="SPEC", help="An opponent to offer. May be repeated."),
@@ -35,9 +43,14 @@ def serve(
     if session is not None:
         session.game._components_path = None  # saved in full, since the page loads no paths
 
+    segno = None if host is None else optional_import("segno", "serve")
+
     def announce(address: str) -> None:
         print(f"The page is at {address} (Ctrl-C stops it)", flush=True)
+        if segno is not None:
+            segno.make_qr(address).terminal(compact=True)
+            print("Anyone who has this link can see and change the game.", flush=True)
         if browser and sys.stdout.isatty():
             threading.Thread(target=webbrowser.open, args=[address], daemon=True).start()
 
-    server.run(session, agents or [], seconds, seed, port, announce)
+    server.run(session, agents or [], seconds, seed, port, announce, host)

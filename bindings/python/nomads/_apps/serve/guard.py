@@ -2,9 +2,11 @@
 
 Any site that the user visits can make the browser call a port on this machine, or point its own
 name at it. The Host header shows the second trick, and Origin and Sec-Fetch-Site the first.
+Other machines are kept out by a token, which the link brings and a cookie then keeps.
 """
 
 import re
+import secrets
 
 from starlette.datastructures import Headers, MutableHeaders
 from starlette.requests import ClientDisconnect, Request
@@ -32,13 +34,13 @@ class RefusalError(Exception):
 
 
 class Guard:
-    def __init__(self, app: ASGIApp) -> None:
-        self._app = app
+    def __init__(self, app: ASGIApp, token: str | None) -> None:
+        self._app, self._token = app, token
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         async def send_with_headers(message: Message) -> None:
             if message["type"] == "http.response.start":
-                MutableHeaders(scope=message).update(_HEADERS)
+                MutableHeaders(scope=message).update(headers)
             await send(message)
 
         async def receive_again() -> Message:
@@ -47,9 +49,12 @@ class Guard:
         if scope["type"] == "lifespan":
             await self._app(scope, receive, send)
             return
+        request, headers = Request(scope, receive), _HEADERS
         try:
-            _check_sender(Headers(scope=scope), scope["server"][1], scope["path"])
-            unread = [await _body_of(Request(scope, receive))]
+            if self._token is not None:
+                headers = headers | {"Set-Cookie": _cookie_for(request, self._token)}
+            _check_sender(request.headers, scope["server"], scope["path"])
+            unread = [await _body_of(request)]
         except RefusalError as refusal:
             await refusal.response(scope, receive, send_with_headers)
         except ClientDisconnect:
@@ -58,10 +63,22 @@ class Guard:
             await self._app(scope, receive_again, send_with_headers)
 
 
-def _check_sender(headers: Headers, port: int, path: str) -> None:
-    host = headers.get("host", "").lower()
-    if (host if ":" in host else f"{host}:80") not in (f"127.0.0.1:{port}", f"localhost:{port}"):
-        raise RefusalError(403, f"this page is served only as http://127.0.0.1:{port}")
+def authority(address: str, port: int) -> str:
+    return f"[{address}]:{port}" if ":" in address else f"{address}:{port}"
+
+
+def _cookie_for(request: Request, token: str) -> str:
+    name = f"nomads-{request.scope['server'][1]}"  # a browser shares cookies among ports
+    given = request.query_params.get("token", request.cookies.get(name, ""))
+    if not secrets.compare_digest(given.encode(errors="replace"), token.encode()):
+        raise RefusalError(403, "open the link that nomads serve printed, with its token")
+    return f"{name}={token}; Path=/; HttpOnly; SameSite=Lax"
+
+
+def _check_sender(headers: Headers, server: tuple[str, int], path: str) -> None:
+    host, names = headers.get("host", "").lower(), [authority(*server), f"localhost:{server[1]}"]
+    if host not in names and f"{host}:80" not in names:
+        raise RefusalError(403, f"this page is served only as http://{names[0]}")
     own = headers.get("sec-fetch-site", "none") in ("none", "same-origin")
     linked = path == "/" and headers.get("sec-fetch-dest") == "document"
     if headers.get("origin", f"http://{host}") != f"http://{host}" or not (own or linked):

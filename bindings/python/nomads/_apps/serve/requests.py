@@ -9,7 +9,10 @@ from nomads._base.document import json_file
 from nomads._base.files import MAX_TEXT_BYTES, check_size, decode
 from nomads._formats.load import parse
 from nomads._formats.session import Session
+from nomads._games.seats import Seats
 from nomads._model.game import game
+
+MAX_LINE = 1000
 
 
 class _Request(BaseModel):
@@ -51,12 +54,21 @@ class Start(_Request):
     """The name of an offered agent for each seat, or null for a person. Absent to follow."""
     seat: int | None = None
     """Whose view to follow from."""
+    names: list[str] | None = None
+    colours: list[str] | None = None
+    edit: bool = False
+    """Whether to begin in the editor, at an empty table."""
 
     def session(self) -> Session:
         source = self.game or self.file
         if source is None or (self.game and self.file):
             raise ValueError("give either a game or a file")
         session = source.session()
+        session.seats = Seats.of(
+            session.game.players,
+            session.seats.names if self.names is None else self.names,
+            session.seats.colours if self.colours is None else self.colours,
+        )
         return session if self.seat is None else session.seen_by(self.seat)
 
 
@@ -66,4 +78,31 @@ class AtRevision(_Request):
 
 
 class Entry(AtRevision):
-    move: str = Field(max_length=200)
+    move: str = Field(max_length=MAX_LINE)
+
+
+class Question(AtRevision):
+    move: str | None = Field(None, max_length=MAX_LINE)
+    """The person's own idea, to weigh against the best turn."""
+
+
+class Destination(AtRevision):
+    step: int = Field(ge=0)
+    line: int | None = None
+
+
+class Reviewed(AtRevision):
+    seat: int
+
+
+class Edit(AtRevision):
+    """With nothing but a row, it opens or shuts that."""
+
+    row: str | None = Field(None, max_length=MAX_LINE)
+    button: str | None = Field(None, max_length=MAX_LINE)
+    spot: str | None = Field(None, max_length=MAX_LINE)
+    number: str | None = Field(None, max_length=MAX_LINE)
+
+
+class Leave(AtRevision):
+    keep: bool

@@ -1,55 +1,75 @@
-// Live advice: the server sends a line of JSON whenever the search has more to say.
-import { showMarks } from "./board.js";
-import { byId, element, request, say } from "./common.js";
+// Live advice: whole turns, of which the one pointed at is marked on the board.
+import { byId, element, percent, say, signed, updates } from "./common.js";
+import { reveal, showMarks } from "./panels.js";
 
 let running;
+let turns = [];
+let pointed = 0;
 
-export async function advise(state, play) {
+// `idea` is a move of the person's own, to weigh against the best turn.
+export async function advise(state, play, idea) {
   running?.abort();
   const { signal } = (running = new AbortController());
-  showMarks(null);
-  byId("advice").hidden = true;
-  byId("advice").tBodies[0].replaceChildren();
-  const wanted = byId("advising").checked && state;
+  turns = [];
+  byId("advice").replaceChildren();
+  point(0);
+  const wanted = (byId("advising").checked || idea) && state && !state.editor;
+  byId("asking").hidden = !state?.can_advise || Boolean(idea);
+  byId("all-turns").hidden = !idea;
   say("effort", !wanted || state.is_over ? "" : state.can_advise ? "searching…" : "waits for your move");
   if (!wanted || !state.can_advise) return;
   try {
     let last;
-    for await (last of updates(state.revision, signal)) show(last, play);
+    for await (last of updates("advice", { revision: state.revision, move: idea }, signal)) {
+      if (idea) pointed = last.turns.findIndex((turn) => turn.is_yours);
+      show(last.turns, play);
+      idea = undefined;
+    }
     if (last) say("effort", `${last.simulations.toLocaleString("en")} simulations`);
   } catch (error) {
-    if (!signal.aborted) say("effort", error.message);
+    if (signal.aborted) return;
+    say("effort", "");
+    say("error", error.message);
   }
 }
 
-async function* updates(revision, signal) {
-  const response = await request("advice", { revision }, signal);
-  const reader = response.body.pipeThrough(new TextDecoderStream()).getReader();
-  for (let rest = ""; ; ) {
-    const { done, value } = await reader.read();
-    signal.throwIfAborted();
-    if (done) return;
-    const lines = (rest + value).split("\n");
-    rest = lines.pop();
-    if (lines.length) yield JSON.parse(lines.pop());
-  }
+function point(rank) {
+  pointed = rank;
+  showMarks(turns[rank]?.marks);
+  [...byId("advice").children].forEach((row, at) => row.classList.toggle("pointed", at === rank));
+}
+
+export const markAgain = () => point(pointed);
+
+function verdict({ value, lead, cost, cost_in_points, proven, searched, is_best, is_yours }) {
+  const mark = proven ? "proven" : searched ? "" : "not searched";
+  if (cost === null) return [mark, ""];
+  const rank = is_best ? "best" : `costs ${percent(cost)} and ${cost_in_points.toFixed(1)} points`;
+  const figures = `${is_yours ? "Yours: " : ""}${percent(value)} to win, lead ${signed(lead)}`;
+  return [figures, [rank, mark].filter(Boolean).join(", ")];
 }
 
 // The rows are kept and refilled, since a button that is replaced under the mouse loses its click.
-function show(update, play) {
-  showMarks(update.picture);
-  const table = byId("advice");
-  table.hidden = false;
-  update.moves.forEach(({ move, value, lead, turn, proven, searched }, rank) => {
-    const row = table.tBodies[0].rows[rank] ?? table.tBodies[0].appendChild(emptyRow());
-    const button = row.querySelector("button");
-    Object.assign(button, { textContent: move, title: turn.join(", "), onclick: () => play(move) });
-    const comparable = searched === update.moves[0].searched;
-    row.cells[1].textContent = comparable ? `${Math.round(100 * value)}%` : "";
-    row.cells[2].textContent = comparable ? `${lead < 0 ? "" : "+"}${lead.toFixed(1)}` : "";
-    row.cells[3].textContent = proven ? "proven" : searched ? "" : "not searched";
+function show(found, play) {
+  turns = found;
+  const list = byId("advice");
+  while (list.children.length > turns.length) list.lastChild.remove();
+  turns.forEach((turn, rank) => {
+    const [about, button] = (list.children[rank] ?? list.appendChild(emptyRow(rank))).children;
+    const moves = [...turn.moves, ...(turn.draws ? ["then draw"] : [])].join(", ");
+    [...verdict(turn), moves, turn.effects].forEach((text, at) => (about.children[at].textContent = text));
+    button.onclick = () => play(turn.moves.join(", "));
   });
+  point(Math.min(pointed, turns.length - 1));
 }
 
-const emptyRow = () =>
-  element("tr", {}, element("td", {}, element("button")), element("td"), element("td"), element("td"));
+function emptyRow(rank) {
+  const parts = ["figures", "cost", "turn", "effects"].map((className) => element("span", { className }));
+  const onclick = () => {
+    point(rank);
+    reveal(".badge");
+  };
+  const about = element("button", { className: "about", onclick, onfocus: () => point(rank) }, ...parts);
+  const button = element("button", { className: "play" }, "Play");
+  return element("li", { onmouseenter: () => point(rank) }, about, button);
+}

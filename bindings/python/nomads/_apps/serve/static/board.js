@@ -1,30 +1,24 @@
-// The picture, and choosing a move by clicking its spots in any order.
+// Choosing a move by clicking its spots in any order, or its button.
 import { byId, element } from "./common.js";
+import { reveal, showPicture } from "./panels.js";
 
 const MOST_BUTTONS = 8; // for a kind of move that can also be clicked on the board
+const CLEAR_OF_BORDER = 4.5;
 
 let moves = [];
 let picked = [];
 let play;
 
-const parsed = (picture) => new DOMParser().parseFromString(picture, "image/svg+xml").documentElement;
 const spots = () => [...byId("board").querySelectorAll("[data-spot]")];
 
 export function showBoard(picture, nextMoves, onMove) {
-  byId("board").replaceChildren(parsed(picture));
-  byId("board").firstChild.setAttribute("preserveAspectRatio", "xMidYMin");
+  showPicture(picture);
   const drawn = new Set(spots().map((spot) => spot.dataset.spot));
   moves = nextMoves.map((move) =>
     move.spots.every((spot) => drawn.has(spot)) ? move : { ...move, spots: [] },
   );
   play = onMove;
   choose([]);
-}
-
-// Only the marks are swapped, so that an update never swallows a click.
-export function showMarks(picture) {
-  byId("board").querySelector(".advice")?.remove();
-  if (picture) byId("board").firstChild.append(parsed(picture).querySelector(".advice"));
 }
 
 const fitting = (wanted) => moves.filter((move) => wanted.every((spot) => move.spots.includes(spot)));
@@ -47,6 +41,7 @@ function choose(wanted) {
     spot.querySelector(":scope > .outline")?.remove();
     if (open.has(spot.dataset.spot)) spot.append(outlineOf(spot));
   }
+  reveal(".open:not(.picked)");
   const byVerb = new Map();
   for (const move of fitting(picked)) {
     const verb = move.text.includes(" ") ? move.text.split(" ")[0] : "";
@@ -62,8 +57,14 @@ function choose(wanted) {
 function outlineOf(spot) {
   const outline = spot.querySelector(":scope > :not(title)").cloneNode();
   outline.classList.add("outline");
-  // Hexes touch, so their outlines stay inside them.
+  // Hexes touch, so their outlines stay inside them. A box may have its owner's border.
   if (outline.tagName === "path") outline.setAttribute("transform", "scale(0.94)");
+  if (outline.tagName === "rect" && outline.getAttribute("stroke-width")) {
+    const growth = { x: -1, y: -1, width: 2, height: 2, rx: 1 };
+    for (const [name, times] of Object.entries(growth)) {
+      outline.setAttribute(name, Number(outline.getAttribute(name)) + times * CLEAR_OF_BORDER);
+    }
+  }
   return outline;
 }
 

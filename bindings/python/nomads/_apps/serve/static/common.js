@@ -7,6 +7,16 @@ export function element(tag, properties, ...children) {
   return made;
 }
 
+export function shape(tag, attributes, ...children) {
+  const made = document.createElementNS("http://www.w3.org/2000/svg", tag);
+  for (const [name, value] of Object.entries(attributes)) made.setAttribute(name, value);
+  made.append(...children);
+  return made;
+}
+
+export const percent = (share) => `${Math.round(100 * share)}%`;
+export const signed = (points) => `${points <= -0.05 ? "\u2212" : "+"}${Math.abs(points).toFixed(1)}`;
+
 export function say(id, message) {
   byId(id).textContent = message;
   byId(id).hidden = !message;
@@ -25,3 +35,17 @@ export async function request(route, body, signal) {
 }
 
 export const ask = async (route, body) => (await request(route, body)).json();
+
+// A long job sends a line of JSON whenever it has more to say. Only the latest is of use.
+export async function* updates(route, body, signal) {
+  const response = await request(route, body, signal);
+  const reader = response.body.pipeThrough(new TextDecoderStream()).getReader();
+  for (let rest = ""; ; ) {
+    const { done, value } = await reader.read();
+    signal.throwIfAborted();
+    if (done) return;
+    const lines = (rest + value).split("\n");
+    rest = lines.pop();
+    if (lines.length) yield JSON.parse(lines.pop());
+  }
+}

@@ -3,7 +3,7 @@ import { ask, byId, element, say } from "./common.js";
 
 const MAX_FILE_BYTES = 1 << 20;
 
-const { games, agents } = await ask("choices");
+const { games, agents, colours, longest_name } = await ask("choices");
 let loaded = null; // the file to start from, with what the server found in it
 
 const range = (from, to) => Array.from({ length: to - from + 1 }, (_, step) => from + step);
@@ -42,6 +42,14 @@ function showGame() {
   showSeats();
 }
 
+function playerRow(seat) {
+  const name = element("input", { placeholder: `Seat ${seat}`, ariaLabel: `Name of seat ${seat}`, maxLength: longest_name });
+  const colour = offer(element("select", { ariaLabel: `Colour of seat ${seat}` }), colours);
+  name.value = loaded?.names?.[seat] ?? "";
+  colour.value = loaded?.colours?.[seat] ?? colours[seat];
+  return element("div", {}, name, colour);
+}
+
 function showSeats() {
   const seats = range(0, (loaded?.players ?? byId("players").value) - 1);
   const rows = seats.map((seat) => {
@@ -52,6 +60,7 @@ function showSeats() {
     return element("label", {}, `Seat ${seat}`, select);
   });
   byId("seats").replaceChildren(...rows);
+  byId("names").replaceChildren(...seats.map((seat) => byId("names").children[seat] ?? playerRow(seat)));
   offer(byId("seat"), seats);
   showMode();
 }
@@ -59,7 +68,9 @@ function showSeats() {
 function showMode() {
   const isView = (loaded?.seat ?? null) !== null;
   byId("playing").disabled = isView;
-  if (isView) byId("following").checked = true;
+  const canEdit = !loaded && chosenGame().editor;
+  byId("editing").parentElement.hidden = !canEdit;
+  if (isView || (byId("editing").checked && !canEdit)) byId("following").checked = true;
   byId("seats").hidden = !byId("playing").checked;
   byId("own").hidden = byId("playing").checked || isView || !chosenGame().hidden;
 }
@@ -76,6 +87,8 @@ async function newGame() {
 
 async function startRequest() {
   const start = loaded ? { file: loaded.file } : { game: await newGame() };
+  const values = (tag) => [...byId("names").querySelectorAll(tag)].map(({ value }) => value);
+  Object.assign(start, { names: values("input"), colours: values("select"), edit: byId("editing").checked });
   if (byId("playing").checked) {
     start.seats = [...byId("seats").querySelectorAll("select")].map(({ value }) => value || null);
   }
@@ -92,6 +105,7 @@ export async function openSetup(start, chosenFile) {
     : "New game";
   byId("fresh").hidden = Boolean(file);
   say("setup-error", "");
+  if (file) byId("names").replaceChildren();
   showGame();
   byId("setup").onsubmit = async (event) => {
     event.preventDefault();
@@ -108,5 +122,5 @@ export async function openSetup(start, chosenFile) {
 offer(byId("game"), games.map(({ name }) => name), titled);
 byId("game").onchange = showGame;
 byId("players").onchange = showSeats;
-byId("playing").onchange = byId("following").onchange = showMode;
+byId("playing").onchange = byId("following").onchange = byId("editing").onchange = showMode;
 byId("cancel").onclick = () => byId("setup").close();
