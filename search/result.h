@@ -31,7 +31,7 @@ struct Tree {
     struct Choice {
         std::int32_t visits;
         float prior;
-        float value;  // its mover's expected share of the win
+        float value;  // its mover's expected share of the win, or NaN
         std::int32_t children_end;
         std::uint16_t move;
         bool proven;

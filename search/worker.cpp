@@ -174,10 +174,7 @@ void Worker::back_up(const Path& path, const Outcome& outcome) {
     const Outcome found = exact ? exact_outcome(path.node->proof, game_.players) : outcome;
     backup_->back_up(path, found, tallies_[root.index(path.steps[0].edge().move)]);
     if (rule_->learns()) rule_->learn(path, rewarder(found));
-    if (settings.focus.tree) {
-        const bool edges_hold_wins = settings.kind == Kind::Net || settings.reward == Reward::Win;
-        trace_.add(path, edges_hold_wins ? nullptr : &found);
-    }
+    if (settings.focus.tree) trace_.add(path, edges_hold_wins() ? nullptr : &found);
 }
 
 // All endings with the same scores are one node.

@@ -107,6 +107,9 @@ class alignas(64) Worker {
     Rule& rule() const { return *rule_; }
     const Backup& backup() const { return *backup_; }
     const Trace& trace() const { return trace_; }
+    bool edges_hold_wins() const {
+        return settings.kind == Kind::Net || settings.reward == Reward::Win;
+    }
     int players() const { return game_.players; }
 
     const Settings& settings;

@@ -1,5 +1,7 @@
 #include "search/report/snapshot.h"
 
+#include <limits>
+
 namespace nomads {
 namespace {
 
@@ -42,17 +44,19 @@ class TreeWriter {
             const Trace::Sums traced = add_children(edge, workers);
             const std::optional<Proof> proof = proof_of(edge);
             const float value = proof ? exact_outcome(*proof, workers[0]->players()).win[node.mover]
-                                      : estimate(node, i, workers[0]->backup(), traced);
+                                      : estimate(node, i, *workers[0], traced);
             end_edge(edge.move, edge.visits, edge.prior, value, proof.has_value());
         }
         end_node(node.mover, node.visits);
     }
 
-    // An edge that only a search with no trace has visited may have no more than its mean reward.
-    static float estimate(Node& node, int edge, const Backup& backup, Trace::Sums traced) {
+    // No share of the win can be told from a mean reward, which is all that an earlier search with
+    // no trace may have left.
+    static float estimate(Node& node, int edge, const Worker& worker, Trace::Sums traced) {
         if (traced.samples > 0) return static_cast<float>(traced.wins / traced.samples);
+        if (!worker.edges_hold_wins()) return std::numeric_limits<float>::quiet_NaN();
         OptionFigures own;
-        backup.read(node, edge, own);
+        worker.backup().read(node, edge, own);
         return own.tally.weight > 0 ? static_cast<float>(own.tally.wins / own.tally.weight)
                                     : own.reward;
     }

@@ -1,6 +1,7 @@
 """Snapshots of a search."""
 
 import dataclasses
+import math
 import pickle
 import sys
 from xml.etree import ElementTree
@@ -85,6 +86,18 @@ def test_a_snapshot_outlasts_the_search_which_says_what_it_reused():
     assert agent.search(state).stats.reused == 0
     del agent
     assert first.tree.to_dot() == pickle.loads(pickle.dumps(first)).tree.to_dot() == before
+
+
+def test_a_kept_edge_has_its_share_of_the_win_or_no_value():
+    def values(spec, first_tree):
+        state, agent = nomads.game("connect_four").new_state(), nomads.agent(spec, seed=1)
+        agent.search(state, tree=first_tree)
+        tree = agent.search(state, tree=True).tree
+        assert "nan" not in tree.to_dot() + tree.to_svg()
+        return [edge.value for node in nodes_of(tree) for edge in node.edges]
+
+    assert any(map(math.isnan, values("mcts", False)))
+    assert not any(map(math.isnan, values("mcts", True) + values("mcts:reward=win", False)))
 
 
 def test_an_agents_search_finds_what_it_would_choose(midgame):

@@ -137,7 +137,7 @@ class Agent:
     ) -> SearchResult:
         """What `choose` finds, in full. The keywords are those of `nomads.search`.
 
-        Visits that it kept from earlier moves are in the figures, and `stats.reused` counts them.
+        The visits include those that it kept from earlier moves, which `stats.reused` counts.
         """
         view = movers_view(position)
         focus = focus_of(view, moves, turns, tree, belief)

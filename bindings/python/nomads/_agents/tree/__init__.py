@@ -24,7 +24,7 @@ class Edge:
     visits: int
     prior: float
     value: float
-    """Its mover's expected share of the win."""
+    """Its mover's expected share of the win. NaN if only searches with no `tree` have been here."""
     proven: bool
     children: tuple[Tree, ...] = field(repr=False)
     """The decisions that it led to, the most visited first. After a draw there may be many."""

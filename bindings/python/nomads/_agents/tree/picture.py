@@ -79,7 +79,7 @@ def tree_svg(snapshot: Snapshot, root: int, depth: float, min_visits: int) -> st
         canvas.text(left, y, "proven" if choice.proven else row.note, 11, "end", fill=FAINT)
         share = min(1, choice.visits / max(total, 1))
         canvas.rect(left + 42, y - 6, max(1, _BAR * share), 12, fill=_BAR_COLOUR)
-        cells = row.player, f"{choice.visits:,}", f"{choice.value:.0%}", f"{choice.prior:.0%}"
+        cells = row.player, f"{choice.visits:,}", choice.wins, f"{choice.prior:.0%}"
         for cell, right in zip(cells, _COLUMNS.values(), strict=True):
             canvas.text(left + right, y, cell, anchor="end")
     return canvas.finish(left + _COLUMNS["prior"] + _MARGIN, _TOP + _ROW * len(rows), title)

@@ -1,5 +1,6 @@
 """The arrays of a snapshot, which search/result.h describes."""
 
+import math
 from dataclasses import dataclass
 from typing import Any
 
@@ -21,8 +22,12 @@ class Choice:
     proven: bool
 
     @property
+    def wins(self) -> str:
+        return "?" if math.isnan(self.value) else f"{self.value:.0%}"
+
+    @property
     def figures(self) -> str:
-        return f"{self.visits:,} visits, {self.value:.0%}" + ", proven" * self.proven
+        return f"{self.visits:,} visits, {self.wins}" + ", proven" * self.proven
 
 
 @dataclass(frozen=True, eq=False)
