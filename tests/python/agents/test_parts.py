@@ -165,6 +165,9 @@ def test_a_python_agents_spec_carries_arguments(tmp_path, monkeypatch):
     given = {"k": 3, "name": "x", "c": 0.5, "on": True, "sizes": [1, 2], "inner": "mcts:c=1,fpu=0"}
     assert nomads.agent(spec).given == given
     assert nomads.match("connect_four", [spec, "random"], 2).agents[0].spec == spec
+    nested = "py:with_arguments:Bot:a=[[1,2],[3]],b={'x': 1, 'y': 'p, q=r'},c=it's,d=o'k,e=007,"
+    given = {"a": [[1, 2], [3]], "b": {"x": 1, "y": "p, q=r"}, "c": "it's", "d": "o'k", "e": "007"}
+    assert nomads.agent(nested).given == given | {"k": 0}
     for ending, cause in [
         ("Bot:k", "name=value"),
         ("Bot:k=1,k=2", "twice"),

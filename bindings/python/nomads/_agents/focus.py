@@ -1,6 +1,5 @@
 """What a caller asks of one search, beside the agent's settings."""
 
-import sys
 from collections.abc import Iterable
 from typing import SupportsIndex
 
@@ -12,6 +11,8 @@ from nomads._model.state import State, View
 
 MAX_TURNS = 100
 MAX_BELIEF = 100_000
+
+_MAX_WEIGHT = 1e300  # so that their sum is finite
 
 Moves = Iterable[Move | str | SupportsIndex]
 Belief = Iterable[tuple[State, float]]
@@ -57,8 +58,7 @@ def _deals(view: View, belief: Belief | None) -> list[tuple[_core.State, float]]
         if (seen := state.view(view.seat)) != view:
             difference = _difference(view.table(), seen.table(), "") or "the seat remembers more"
             raise ValueError(f"{name} contradicts the view of seat {view.seat}: {difference}")
-        most = sys.float_info.max / MAX_BELIEF
-        if weight := real_number(f"the weight of {name}", pair[1], 0, most):
+        if weight := real_number(f"the weight of {name}", pair[1], 0, _MAX_WEIGHT):
             deals.append((state._native, weight))
     if not deals:
         raise ValueError("the belief has no state with a weight above 0")

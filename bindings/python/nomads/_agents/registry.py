@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 import ast
+import contextlib
 import importlib
-import re
 import sys
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
@@ -21,7 +21,7 @@ if TYPE_CHECKING:
 
     from nomads._agents.pytorch.agent import ModelAgent
 
-_ARGUMENT = r"""(?:"[^"]*+"|'[^']*+'|\[[^]]*+]|\([^)]*+\)|[^,])++"""
+_OPENERS = tuple("([{'\"")
 _WORDS = {"true": "True", "false": "False"}
 
 
@@ -96,17 +96,23 @@ def _class_agent(spec: Spec, seed: int | None) -> Chooser:
 
 def _arguments_in(text: str) -> dict[str, Any]:
     """Of "k=3,name=x,sizes=[1,2]". What is no Python literal, nor true or false, is text."""
-    arguments = {}
-    for part in filter(None, map(str.strip, re.findall(_ARGUMENT, text))):
+    arguments, pieces = {}, text.split(",")
+    while pieces:
+        if not (part := pieces.pop(0)).strip():
+            continue
         name, equals, value = map(str.strip, part.partition("="))
         if not equals or not name.isidentifier():
-            raise ValueError(f"write each argument as name=value, not {quoted(part)}")
+            raise ValueError(f"write each argument as name=value, not {quoted(part.strip())}")
         if name in arguments:
             raise ValueError(f"{quoted(name)} is given twice")
-        try:
-            arguments[name] = ast.literal_eval(_WORDS.get(value.lower(), value))
-        except (ValueError, SyntaxError):
-            arguments[name] = value
+        arguments[name] = value
+        # A literal may hold commas, so it takes as few of the next pieces as make it whole.
+        for taken in range(len(pieces) + 1 if value.startswith(_OPENERS) else 1):
+            with contextlib.suppress(ValueError, SyntaxError):
+                literal = ",".join([part.partition("=")[2], *pieces[:taken]]).strip()
+                arguments[name] = ast.literal_eval(_WORDS.get(literal.lower(), literal))
+                del pieces[:taken]
+                break
     return arguments
 
 
