@@ -63,8 +63,8 @@ struct Entrant {
 // An agent from outside, in a match. It is called on the thread that runs the match.
 struct Guest {
     std::function<void(Word seed)> reset;
-    std::function<Move(std::unique_ptr<AnyView>)> choose;  // it may throw Forfeit
-    std::function<void(Move)> observe;                     // optional
+    std::function<Move(std::unique_ptr<AnyView>)> choose;
+    std::function<void(Move)> observe;  // optional
 };
 
 using Lineup = std::vector<std::variant<Entrant, Guest>>;

@@ -84,17 +84,26 @@ void bind_batches(py::module_& module) {
         });
 }
 
+// Python's side forfeits the game by returning False.
+template <class Answer, class Argument>
+std::function<Answer(Argument)> forfeiting(const py::function& function) {
+    return [function](Argument argument) -> Answer {
+        const py::gil_scoped_acquire acquire;
+        const py::object answer = function(std::move(argument));
+        if (answer.ptr() == Py_False) throw Forfeit{};
+        if constexpr (!std::is_void_v<Answer>) return answer.cast<Answer>();
+    };
+}
+
 void bind_matches(py::module_& module) {
     py::class_<Guest>(module, "Guest")
         .def(py::init([](const py::function& reset, const py::function& choose,
-                         std::function<void(Move)> observe) {
-            const auto ask = [choose](std::unique_ptr<AnyView> view) {
-                const py::gil_scoped_acquire acquire;
-                const py::object move = choose(std::move(view));
-                if (move.is_none()) throw Forfeit{};
-                return move.cast<Move>();
-            };
-            return Guest{reset.cast<std::function<void(Word)>>(), ask, std::move(observe)};
+                         const std::optional<py::function>& observe) {
+            Guest guest;
+            guest.reset = forfeiting<void, Word>(reset);
+            guest.choose = forfeiting<Move, std::unique_ptr<AnyView>>(choose);
+            if (observe) guest.observe = forfeiting<void, Move>(*observe);
+            return guest;
         }));
 
     py::class_<AnyMatch>(module, "Match")

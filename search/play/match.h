@@ -11,7 +11,7 @@ struct MatchTerms {
     double time_limit = std::numeric_limits<double>::infinity();  // in seconds, for a move
 };
 
-// An agent throws this in place of a move.
+// An agent throws this from any call, to give up the game under way.
 struct Forfeit {};
 
 // Finished games, in columns. A "slot" is a place in the line-up, and moves round the table: in
@@ -75,26 +75,44 @@ class Dealer {
 // With no chance to vary the games, a deal is this many random moves.
 constexpr int OpeningMoves = 4;
 
-// Puts the slots that forfeited below all others, and the first of them lowest.
-inline void demote(std::span<const int> forfeited, GameLog& log) {
-    int lowest = std::numeric_limits<int>::max();
-    for (std::size_t slot = 0; slot < log.scores.size(); ++slot)
-        if (log.forfeits[slot] == 0) lowest = std::min(lowest, log.scores[slot]);
-    for (auto slot = forfeited.rbegin(); slot != forfeited.rend(); ++slot)
-        lowest = log.scores[*slot] = std::min(log.scores[*slot], lowest - 1);
-}
+// Who has forfeited the game under way, and in what order.
+class Forfeits {
+  public:
+    bool has(int slot) const { return order_[slot] != 0; }
 
-// The agent's move, or nothing if it forfeits. Adds the time that it took to `seconds`.
+    // Makes a call to the slot's agent, unless it has forfeited.
+    void call(int slot, auto action) try {
+        if (!has(slot)) action();
+    } catch (const Forfeit&) {
+        order_[slot] = ++count_;
+    }
+
+    // Puts their scores below all others, and that of the first of them lowest.
+    void demote(std::span<std::int32_t> scores) const {
+        int lowest = std::numeric_limits<int>::max();
+        for (int slot = 0; count_ > 0 && slot < std::ssize(scores); ++slot)
+            if (!has(slot)) lowest = std::min(lowest, scores[slot]);
+        for (int place = count_; place > 0; --place) {
+            std::int32_t& score = scores[std::ranges::find(order_, place) - order_.begin()];
+            lowest = score = std::min(score, lowest - 1);
+        }
+    }
+
+  private:
+    PerSeat<int> order_{};  // by slot, from 1
+    int count_ = 0;
+};
+
+// Adds the time that it took to `seconds`.
 template <Game G>
-std::optional<Move> ask(Agent<G>& agent, const typename G::State& state, double time_limit,
-                        Monitor& monitor, float& seconds) try {
+Move timed_choice(Agent<G>& agent, const typename G::State& state, double time_limit,
+                  Monitor& monitor, float& seconds) {
     const Clock::time_point began = Clock::now();
     const Move move = agent.choose_at(state, monitor);
     const double taken = seconds_since(began);
     seconds += static_cast<float>(taken);
-    return taken < time_limit ? std::optional(move) : std::nullopt;
-} catch (const Forfeit&) {
-    return std::nullopt;
+    if (taken >= time_limit) throw Forfeit{};
+    return move;
 }
 
 // Plays one game into `log`. If an agent throws, the log's moves are the game so far. Rounds take
@@ -103,36 +121,35 @@ template <Game G>
 void play_game(const G& game, std::span<const std::unique_ptr<Agent<G>>> lineup, Word seed,
                std::span<const typename G::State> starts, const MatchTerms& terms,
                std::int64_t number, Monitor& monitor, GameLog& log) {
-    enum Stream : std::uint8_t { Deals, Agents, Forfeits };
+    enum Stream : std::uint8_t { Deals, Agents, ForfeitedSeats };
     const int players = game.players();
     const std::int64_t round = number / players / terms.lineups;
     const std::int64_t deal = terms.same_deals ? round : number / players;
     PerSeat<int> slot_at{};
     bool observed_by_any = false;
+    Forfeits forfeits;
     log.clear();
     for (int slot = 0; slot < players; ++slot) {
         slot_at[(slot + number) % players] = slot;
-        lineup[slot]->reset(mix(seed, Agents, deal * players + number % players, slot));
+        forfeits.call(slot, [&] {
+            lineup[slot]->reset(mix(seed, Agents, deal * players + number % players, slot));
+        });
         lineup[slot]->simulations = 0;
         observed_by_any |= lineup[slot]->observes;
     }
     log.decisions.assign(players, 0);
     log.seconds.assign(players, 0);
-    log.forfeits.assign(players, 0);
-    FixedList<int, MaxSeats> forfeited;
 
     Dealer<G> dealer(game, mix(seed, Deals, deal));
     typename G::State state = starts.empty() ? game.start() : starts[round % starts.size()];
     const std::size_t opening = HasChance<G> || !starts.empty() ? 0 : OpeningMoves;
     const auto timed_move = [&](int slot) {
-        if (log.forfeits[slot] == 0) {
-            if (const std::optional<Move> chosen =
-                    ask(*lineup[slot], state, terms.time_limit, monitor, log.seconds[slot]))
-                return *chosen;
-            log.forfeits[slot] = 1;
-            forfeited.push_back(slot);
-        }
-        Rng rng(mix(seed, Forfeits, number, log.moves.size()));
+        Move move;
+        forfeits.call(slot, [&] {
+            move = timed_choice(*lineup[slot], state, terms.time_limit, monitor, log.seconds[slot]);
+        });
+        if (!forfeits.has(slot)) return move;
+        Rng rng(mix(seed, ForfeitedSeats, number, log.moves.size()));
         return game.sample_move(state, rng);
     };
     Key digest = 0;
@@ -149,7 +166,9 @@ void play_game(const G& game, std::span<const std::unique_ptr<Agent<G>>> lineup,
         log.moves.push_back(move.id);
         digest = fold(digest ^ (move.id + GoldenRatio), GoldenRatio);
         for (Seat seat = 0; observed_by_any && seat < players; ++seat)
-            lineup[slot_at[seat]]->observe(observed(game, state, move, seat));
+            forfeits.call(slot_at[seat], [&] {
+                lineup[slot_at[seat]]->observe(observed(game, state, move, seat));
+            });
         game.play(state, move);
     }
 
@@ -159,8 +178,9 @@ void play_game(const G& game, std::span<const std::unique_ptr<Agent<G>>> lineup,
     for (int slot = 0; slot < players; ++slot) {
         log.scores.push_back(game.score(state, static_cast<Seat>((slot + number) % players)));
         log.simulations.push_back(lineup[slot]->simulations);
+        log.forfeits.push_back(forfeits.has(slot));
     }
-    if (!forfeited.empty()) demote(forfeited, log);
+    forfeits.demote(log.scores);
 }
 
 // Plays games on many threads, and hands over the finished ones while others are under way.

@@ -173,9 +173,9 @@ class Batch:
 class Guest:
     def __init__(
         self,
-        reset: Callable[[int], None],
+        reset: Callable[[int], object],
         choose: Callable[[View], int | None],
-        observe: Callable[[int], None] | None,
+        observe: Callable[[int], object] | None,
         /,
     ) -> None: ...
 

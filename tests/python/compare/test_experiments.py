@@ -55,6 +55,15 @@ def test_every_table_of_a_round_robin_meets_every_start(starts):
         assert record.replay().scores[row["seat_0"]] == row["score_0"]
 
 
+def test_the_same_moves_from_other_starts_are_other_games():
+    starts = [CONNECT_FOUR.new_state() for _ in range(3)]
+    for start, moves in zip(starts, ["121212", "131313", "121212"], strict=True):
+        for move in moves:
+            start.play(move)
+    report = nomads.match(CONNECT_FOUR, ["greedy"], 6, starts=starts)
+    assert (len({record.moves for record in report.records}), report.distinct_games) == (1, 2)
+
+
 def test_a_start_that_cannot_be_played_is_refused_with_its_cause(starts, random_states):
     *_, over = random_states(starts[0].game)
     for given, cause in [
@@ -80,8 +89,9 @@ def test_the_command_takes_starts_and_a_test_on_the_lead(run_nomads, tmp_path):
 def test_labels_name_the_agents_and_a_folder_refuses_others(tmp_path):
     report = nomads.match(CONNECT_FOUR, {"mine": "greedy", "base": "random"}, 2, out=tmp_path)
     assert [(a.name, a.spec) for a in report.agents] == [("mine", "greedy"), ("base", "random")]
-    with pytest.raises(ValueError, match=r'names\[0\] was "mine"'):
-        nomads.match(CONNECT_FOUR, {"new": "greedy", "base": "random"}, 2, out=tmp_path)
+    for others in {"new": "greedy", "base": "random"}, ["greedy", "random"]:
+        with pytest.raises(ValueError, match=r'agents\[0\]\.label was "mine"'):
+            nomads.match(CONNECT_FOUR, others, 2, out=tmp_path)
     with pytest.raises(ValueError, match="a label is text"):
         nomads.match(CONNECT_FOUR, {1: "greedy"})
 
@@ -190,6 +200,25 @@ def test_with_a_time_limit_a_failure_forfeits_one_game(method, failure, cause, t
     assert "Failing forfeited 1 time" in str(report)
     assert report.records[1].replay().is_over
     assert signal.getsignal(signal.SIGALRM) == handler
+
+
+@pytest.mark.parametrize("method", ["reset", "observe"])
+def test_an_agent_forfeits_even_if_it_has_no_move_left(method):
+    start = CONNECT_FOUR.new_state()
+    for move in "121212":
+        start.play(move)
+    agents = [Failing(method, lambda: 1 / 0), "greedy"]
+    with pytest.warns(UserWarning, match="forfeits a game"):
+        report = nomads.match(CONNECT_FOUR, agents, 2, starts=[start], time_limit=60)
+    assert report.columns()["moves_0"][1] == 0
+    assert report.columns()["forfeit_0"].tolist() == [False, True]
+
+
+def test_of_two_that_forfeit_the_first_comes_last():
+    agents = [Failing("choose", lambda: 1 / 0), Failing("reset", lambda: 1 / 0), "random"]
+    with pytest.warns(UserWarning, match="forfeits a game"):
+        _, row = nomads.match("assyria", agents, 2, players=3, seed=1, time_limit=60).rows()
+    assert row["score_1"] < row["score_0"] < row["score_2"]
 
 
 def test_off_the_main_thread_a_slow_move_forfeits_when_it_comes():

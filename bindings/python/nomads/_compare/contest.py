@@ -105,7 +105,7 @@ class Contest(Generic[_Report]):
             sinks: list[Keep] = [self.ledger.add]
             if out is not None:
                 path = stack.enter_context(locked_folder(out))
-                self._claim(path, None if seed is None else self.seed, labelled=bool(agents[0][0]))
+                self._claim(path, None if seed is None else self.seed, agents)
                 journal = stack.enter_context(folder.open_journal(path, self.game, self.ledger))
                 sinks.insert(0, journal.append)
             if progress:
@@ -131,18 +131,19 @@ class Contest(Generic[_Report]):
                 folder.write_json(path / REPORT, report.to_dict())
             return report
 
-    def _claim(self, path: Path, seed: int | None, labelled: bool) -> None:
+    def _claim(self, path: Path, seed: int | None, agents: Listed) -> None:
         """The settings are all that the games and results depend on, but the seed."""
         settings = stamp(self.kind, VERSION, self.game) | {
-            "agents": [{"spec": entry.spec, "weights": entry.weights} for entry in self.entries],
+            "agents": [  # a label may be all that tells two objects of one class apart
+                {"spec": entry.spec, "weights": entry.weights, "label": label}
+                for entry, (label, _) in zip(self.entries, agents, strict=True)
+            ],
             "games": self.schedule.games_per_table,
             "starts": starts_digest(self.schedule.starts),
             "time_limit": self.schedule.time_limit,
             **self.own_settings,
         }
         names = {"names": [entry.name for entry in self.entries]}
-        if labelled:  # labels may be all that tells two objects of one class apart
-            settings |= names
         stored = folder.claim(path, self.game, settings, names | self.own_notes, seed)
         if self.schedule.starts:
             write_atomically(path / STARTS, starts_text(self.schedule.starts))

@@ -78,7 +78,7 @@ def _check_settings(
     game._check_whole_stamp(stored)
     ignored = {"version", "features", "options", "games"}  # older forms play alike
     for key, value in settings.items():
-        if key not in ignored and (key != "names" or key in stored):
+        if key not in ignored:
             _require_same(key, stored.get(key), value)
     stored_seed = whole_number("seed", stored.get("seed"), 0, 2**64 - 1)
     _require_same("seed", stored_seed, stored_seed if seed is None else seed)
@@ -131,8 +131,8 @@ class Journal:
         numbers, players = batch["numbers"], self._game.players
         agents = self._schedule.agents_of(numbers)
         columns = {"game": numbers, "agents": agents, "seats": self._schedule.seats_of(numbers)}
-        if starts := self._schedule.starts:
-            columns["start"] = self._schedule.rounds_of(numbers) % len(starts)
+        if self._schedule.starts:
+            columns["start"] = self._schedule.start_numbers(numbers)
         columns |= {name: batch[name].reshape(-1, players) for name in PER_SLOT}
         columns["seconds"] = columns["seconds"].astype(float).round(7)
         ids, which = np.unique(batch["moves"], return_inverse=True)

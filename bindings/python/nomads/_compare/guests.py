@@ -22,7 +22,7 @@ class Fault(Exception):
 
 
 class Guest:
-    """With a time limit, a failure forfeits the game. With none, it raises a `Fault`."""
+    """A failure raises a `Fault`, or with a time limit returns False, which forfeits the game."""
 
     def __init__(
         self, agent: Chooser, name: str, slot: int, game: Game, time_limit: float | None
@@ -30,26 +30,33 @@ class Guest:
         self._agent, self._name, self._slot = agent, name, slot
         self._game, self._time_limit = game, time_limit
         self._observer = getattr(agent, "observe", None)
-        self._failed = False
 
     def native(self, before_game: Callable[[], None]) -> _core.Guest:
         def begin(seed: int) -> None:
             before_game()
-            self._failed = False
             self._call("reset", reset_agent, self._agent, seed)
 
-        return _core.Guest(begin, self._choose, self._observe if callable(self._observer) else None)
+        observe = self._guarded(self._observe) if callable(self._observer) else None
+        return _core.Guest(self._guarded(begin), self._guarded(self._choose), observe)
 
-    def _choose(self, native: _core.View) -> int | None:
+    def _guarded(self, call: Callable[[Any], int | None]) -> Callable[[Any], int | None]:
+        def guarded(argument: Any) -> int | None:
+            try:
+                return call(argument)
+            except Fault as fault:
+                message = f"agent {quoted(self._name)} forfeits a game: {fault.what}"
+            warnings.warn(message, stacklevel=1)
+            return False
+
+        return call if self._time_limit is None else guarded
+
+    def _choose(self, native: _core.View) -> int:
         view = View(self._game, native)
         choice = self._call("choose", self._agent.choose, view.copy())  # it may play on its copy
-        if self._failed:
-            return None
         try:
             view.play(choice)
         except ValueError as error:
-            self._fail(f"it chose an illegal move: {error}")
-            return None
+            raise Fault(self._slot, f"it chose an illegal move: {error}") from None
         return self._game.move(choice).id
 
     def _observe(self, move: int) -> None:
@@ -57,17 +64,11 @@ class Guest:
 
     def _call(self, name: str, method: Any, *arguments: Any) -> Any:
         try:
-            return None if self._failed else call_within(self._time_limit, method, *arguments)
+            return call_within(self._time_limit, method, *arguments)
         except TimeIsUp:
-            self._fail(f"{name} took over {self._time_limit:g} seconds")
+            raise Fault(self._slot, f"{name} took over {self._time_limit:g} seconds") from None
         except (Exception, SystemExit) as error:  # or a command would end as if all were well
-            self._fail(f"{name} raised {_described(error)}", error)
-
-    def _fail(self, what: str, cause: BaseException | None = None) -> None:
-        if self._time_limit is None:
-            raise Fault(self._slot, what) from cause
-        self._failed = True
-        warnings.warn(f"agent {quoted(self._name)} forfeits a game: {what}", stacklevel=1)
+            raise Fault(self._slot, f"{name} raised {_described(error)}") from error
 
 
 def _described(error: BaseException) -> str:

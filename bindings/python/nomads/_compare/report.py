@@ -68,8 +68,12 @@ class Report(ABC):
 
     @property
     def distinct_games(self) -> int:
-        """The number of different sequences of moves."""
-        return _distinct(self._results.digests)
+        """The number of games that differ in their start or in any move."""
+        results = self._results
+        if not (starts := results.schedule.starts):
+            return _distinct(results.digests)
+        keys = np.array([start.key() for start in starts], np.uint64)
+        return _distinct(results.digests ^ keys[results.schedule.start_numbers(results.numbers)])
 
     @property
     def records(self) -> Sequence[Record]:
@@ -95,8 +99,8 @@ class Report(ABC):
             "deal": results.deals.copy(),
             "steps": results.lengths.copy(),
         }
-        if starts := results.schedule.starts:
-            columns["start"] = results.schedule.rounds_of(results.numbers) % len(starts)
+        if results.schedule.starts:
+            columns["start"] = results.schedule.start_numbers(results.numbers)
         per_slot: dict[str, NDArray[Any]] = {
             "agent": names[results.agents],
             "seat": results.seats,

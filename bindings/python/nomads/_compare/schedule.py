@@ -68,6 +68,10 @@ class Schedule:
         """Equal for games that share their luck."""
         return self.rounds_of(numbers) if self.same_deals else numbers // self.players
 
+    def start_numbers(self, numbers: Numbers) -> Numbers:
+        """Places in `starts`, which must not be empty."""
+        return self.rounds_of(numbers) % len(self.starts)
+
     def start_of(self, number: int) -> State | None:
         return start_for(self.starts, int(self.rounds_of(np.array(number))))
 

@@ -90,9 +90,8 @@ class SequentialTest(ABC):
     def add(self, values: Floats) -> None:
         """Takes the mean values of the next deals, up to the one that decides."""
         totals = self._totals + np.cumsum(self._terms(values), axis=0)
-        ratios = np.round(
-            self._ratios(totals), 6
-        )  # sums in another order differ in their last bits
+        # Sums in another order differ in their last bits.
+        ratios = np.round(self._ratios(totals), 6)
         lower, upper = self.hypotheses.bounds
         outside = (ratios <= lower) | (ratios >= upper)
         last = int(outside.argmax()) if outside.any() else len(ratios) - 1
