@@ -28,6 +28,15 @@ std::string checked_name(const Field& field, const std::string& name) {
     return name;
 }
 
+// Cut last, and between characters, so that it reads back as it is.
+std::string title_of(const std::string& name) {
+    const std::string title = printable(name);
+    const auto is_within_character = [&](std::size_t at) { return (title[at] & 0xC0) == 0x80; };
+    std::size_t length = std::min<std::size_t>(title.size(), LongestName);
+    while (is_within_character(length)) --length;
+    return title.substr(0, length);
+}
+
 void add_name(Names& names, const Field& field) {
     const std::string name = checked_name(field, field.word());
     if (contains(names, name)) field.fail("the name ", name, " is used twice");
@@ -247,7 +256,7 @@ Components read_components(const Field& file) {
         version->fail("this release reads only version 1");
     Components box;
     const std::optional<Field> name = file.find("name");
-    box.name = name ? printable(name->word().substr(0, LongestName)) : "unnamed";
+    box.name = name ? title_of(name->word()) : "unnamed";
     read_map(box.map, file);
     read_tokens(box.strait_tokens, file, "strait_tokens", box.map.straits(), "straits");
     read_tokens(box.hunting_tokens, file, "hunting_tokens", count(box.map.coloured[Green]),

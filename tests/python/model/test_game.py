@@ -86,3 +86,9 @@ def test_a_game_comes_back_from_its_pickle_copy_and_repr(name):
 def test_components_that_were_given_as_a_dict_come_back_from_the_repr():
     game = nomads.game("origin", components=nomads.game("origin").components | {"start": "sahel"})
     assert eval(repr(game)) == game != nomads.game("origin")
+
+
+@pytest.mark.parametrize("name", ["box" + "\x01" * 20, "x" + "\u00e9" * 30])
+def test_a_long_name_of_components_is_cut_once(name):
+    game = nomads.game("origin", components=nomads.game("origin").components | {"name": name})
+    assert nomads.game("origin", **game.options) == game
