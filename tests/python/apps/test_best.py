@@ -182,3 +182,9 @@ def test_show_prints_components_that_read_back_alike(run_nomads, tmp_path):
     assert json.loads(path.read_text()) == read_back.components == built_in.components
     assert read_back._stamp() == built_in._stamp()
     assert "has no components" in run_nomads("show", "connect_four", "--components").stderr
+
+
+def test_a_name_that_the_terminal_cannot_show_is_still_kept_in_a_file(run_nomads):
+    text, ascii_only = 'game: connect_four\nnames: ["Zo\\u00eb", Bo]', {"PYTHONIOENCODING": "ascii"}
+    assert "Zo? to move." in run_nomads("show", "-", stdin=text, env=ascii_only).stdout
+    assert '"Zoë"' in run_nomads("show", "-", "--toml", stdin=text, env=ascii_only).stdout

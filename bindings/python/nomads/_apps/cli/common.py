@@ -56,7 +56,9 @@ PlotFile = Annotated[
 
 def say(*lines: str, file: TextIO | None = None) -> None:
     """Prints lines that may hold names from a user's file."""
-    print(*map(printable, "\n".join(lines).split("\n")), sep="\n", file=file, flush=True)
+    text = "\n".join(map(printable, "\n".join(lines).split("\n")))
+    encoding = getattr(file or sys.stdout, "encoding", None) or "utf-8"
+    print(text.encode(encoding, "replace").decode(encoding), file=file, flush=True)
 
 
 def tell(note: object, kind: str = "note") -> None:

@@ -48,7 +48,7 @@ def serve(
     def announce(address: str) -> None:
         print(f"The page is at {address} (Ctrl-C stops it)", flush=True)
         if segno is not None:
-            segno.make_qr(address).terminal(compact=True)
+            segno.make_qr(address).terminal(compact=sys.stdout.encoding == "utf-8")
             print("Anyone who has this link can see and change the game.", flush=True)
         if browser and sys.stdout.isatty():
             threading.Thread(target=webbrowser.open, args=[address], daemon=True).start()

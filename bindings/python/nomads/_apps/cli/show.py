@@ -58,14 +58,14 @@ def show(
         tell(f"this is a file for {source}. See also nomads show GAME, and nomads show FILE")
     session, is_template = new_or_saved(source, example, players, options), names_a_game(source)
     if components:
-        sys.stdout.write(components_text(session.game))
+        _write(components_text(session.game))
         return
     if empty:
         if not is_template:
             raise ValueError("--empty goes with a game's name, as in: nomads show assyria --empty")
         if seat is not None:
             whole_number("--seat", seat, 0, session.game.players - 1)
-        sys.stdout.write(blank_text(session.game, seat))
+        _write(blank_text(session.game, seat))
         return
     if is_template:
         position = _sample_position(session.game, seat)
@@ -73,18 +73,24 @@ def show(
         position = (session if seat is None else session.seen_by(seat)).position
 
     if as_svg:
-        print(Picture(position, session.seats).svg(_advice_on(position) if advice else None))
+        _write(Picture(position, session.seats).svg(_advice_on(position) if advice else None))
     elif as_json:
         table = kit_of(position.game.name)._in_full(position.table())
         known = {key: value for key, value in table.items() if key not in session.guessed}
         header = header_of(position.game, None, VERSION) | players_header(session.seats)
         common.print_json(header | known)
     elif is_template:
-        sys.stdout.write(position_text(position, kit_of(position.game.name).worked_out))
+        _write(position_text(position, kit_of(position.game.name).worked_out))
     elif as_toml:
-        sys.stdout.write(position_text(position, session.guessed, session.seats))
+        _write(position_text(position, session.guessed, session.seats))
     else:
         say(text_board(position, session.seats))
+
+
+def _write(file: str) -> None:
+    """In UTF-8 whatever the terminal's encoding, so that no name is lost."""
+    sys.stdout.buffer.write(file.encode())
+    sys.stdout.flush()
 
 
 def _advice_on(position: State | View) -> AdvisedTurn:
