@@ -2,7 +2,7 @@
 
 import itertools
 import math
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Generator, Iterable, Iterator, Sequence
 from concurrent.futures import CancelledError, ThreadPoolExecutor
 from statistics import fmean, variance
 from typing import Any, NamedTuple
@@ -120,7 +120,7 @@ class Reviewer:
         self._outlook = Outlook(self.adviser)
         self._stopped = False
 
-    def run(self) -> Iterator[float | Review]:
+    def run(self) -> Generator[float | Review, None, None]:
         """Yields the share of the work that is done, and at last the review."""
         last, stretches = len(self._moves), list(itertools.chain(*self._turns))
         verdicts: dict[range, _Verdict] = {}

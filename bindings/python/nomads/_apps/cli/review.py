@@ -1,3 +1,4 @@
+import contextlib
 import shutil
 from collections.abc import Iterator
 from typing import Annotated
@@ -58,8 +59,8 @@ def review(
     budget = {"simulations": simulations, "seconds": seconds, "threads": threads}
     reviewer = Reviewer(session, seat, agent, seed, **budget)
     tell(reviewer.adviser.note)
-    with progress_bar() as show:
-        for found in reviewer.run():
+    with progress_bar() as show, contextlib.closing(reviewer.run()) as updates:
+        for found in updates:
             if isinstance(found, float):
                 show(found, "Reviewing")
     assert isinstance(found, Review)
