@@ -1,5 +1,7 @@
 """The picture of Origin: the map, the common stock below it, and then the tribes."""
 
+import textwrap
+
 from nomads._base.checks import counted
 from nomads._games.drawing.canvas import FAINT, INK, PANEL, RULE, WHITE, Canvas, Point, shortened
 from nomads._games.drawing.pieces import MARGIN, TOP, Chip, caption, flow, seat_bar, seat_columns
@@ -21,8 +23,9 @@ def draw(canvas: Canvas, box: Table, table: Table) -> Point:
     lefts, panel = seat_columns(len(table["tribes"]), _WIDTH)
     ends = [_tribe(canvas, (left, top), panel, box, table, seat) for seat, left in enumerate(lefts)]
     regions.legend(canvas, x, y + 120)
-    canvas.text(x, y + 174, shortened(cards.provenance(box), 11, PANEL + 40), 11, fill=FAINT)
-    canvas.end_panel((x, y + 106), (PANEL, 76))
+    for row, line in enumerate(textwrap.wrap(cards.provenance(box), 48, max_lines=2)):
+        canvas.text(x, y + 171 + 14 * row, line, 11, fill=FAINT)
+    canvas.end_panel((x, y + 106), (PANEL, 86))
     return _WIDTH, max(ends)
 
 

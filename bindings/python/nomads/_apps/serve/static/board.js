@@ -8,22 +8,25 @@ const CLEAR_OF_BORDER = 4.5;
 let moves = [];
 let picked = [];
 let play;
+let otherwise;
 
 const spots = () => [...byId("board").querySelectorAll("[data-spot]")];
 
-export function showBoard(picture, nextMoves, onMove) {
+// `onOther` gets a click on a spot that no move has.
+export function showBoard(picture, nextMoves, onMove, onOther) {
   showPicture(picture);
   const drawn = new Set(spots().map((spot) => spot.dataset.spot));
   moves = nextMoves.map((move) =>
     move.spots.every((spot) => drawn.has(spot)) ? move : { ...move, spots: [] },
   );
-  play = onMove;
+  [play, otherwise] = [onMove, onOther];
   choose([]);
 }
 
 const fitting = (wanted) => moves.filter((move) => wanted.every((spot) => move.spots.includes(spot)));
 
 function click(spot) {
+  if (spot && otherwise && !fitting([spot]).length) return otherwise(spot);
   if (picked.includes(spot) || !fitting([spot]).length) return choose([]);
   const wanted = fitting([...picked, spot]).length ? [...picked, spot] : [spot];
   const [move, other] = fitting(wanted);

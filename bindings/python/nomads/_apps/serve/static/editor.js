@@ -6,7 +6,8 @@ import { byId, element } from "./common.js";
 let kept = new Map();
 
 export function showEditor({ picture, spots, rows, faults, notes }, edit) {
-  showBoard(picture, spots.map((spot) => ({ text: spot, spots: [spot] })), (spot) => edit({ spot }));
+  const tap = (spot) => edit({ spot }); // any spot, for its row may be about to open
+  showBoard(picture, spots.map((spot) => ({ text: spot, spots: [spot] })), tap, tap);
   const earlier = kept;
   kept = new Map();
   const keep = (key, make) => kept.set(key, earlier.get(key) ?? make()).get(key);

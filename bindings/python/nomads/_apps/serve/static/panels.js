@@ -73,10 +73,11 @@ function liesIn(node, frame) {
   return outer.left < x && x < outer.right && outer.top < y && y < outer.bottom;
 }
 
-// Scrolls to the first of these, unless one is in sight.
+// Scrolls to one of these, unless one is in sight. Those on the map matter most.
 export function reveal(selector) {
-  const nodes = [...byId("panels").querySelectorAll(selector)];
-  const inPanels = nodes.filter((node) => liesIn(node, node.ownerSVGElement));
-  if (inPanels.some((node) => liesIn(node, byId("board")))) return;
-  inPanels[0]?.scrollIntoView({ block: "center", inline: "center" });
+  const nodes = [...byId("panels").querySelectorAll(selector)].filter((node) => liesIn(node, node.ownerSVGElement));
+  const onMap = nodes.filter((node) => node.closest(".map"));
+  const wanted = onMap.length ? onMap : nodes;
+  if (wanted.some((node) => liesIn(node, byId("board")))) return;
+  wanted[0]?.scrollIntoView({ block: "center", inline: "center" });
 }

@@ -1,7 +1,7 @@
 // The review of one seat: its chance to win and its lead over the game, and its mistakes.
 import { byId, element, percent, say, shape, signed, updates } from "./common.js";
 
-const [WIDTH, HEIGHT, LEFT, RIGHT] = [280, 196, 38, 272];
+const [WIDTH, HEIGHT, LEFT, RIGHT] = [280, 200, 38, 272];
 const WIN = { top: 20, bottom: 104 };
 const LEAD = { top: 130, bottom: 176 };
 
@@ -83,9 +83,8 @@ function graph(goThere) {
     ...review.rounds
       .filter((_, at) => at % every === 0)
       .flatMap(([name, index]) => [upright(index, "rule"), label(name.split(" ").pop(), x(index), HEIGHT - 9, "middle")]),
-    ...(review.rounds.length ? [label("round", LEFT - 6, HEIGHT - 9)] : []),
     ...(now < 0 ? [] : [upright(now, "now")]),
-    label("Chance to win", LEFT, WIN.top - 10, "start"),
+    label(`Chance to win${review.rounds.length ? ", by round" : ""}`, LEFT, WIN.top - 10, "start"),
     label("Lead, in points", LEFT, LEAD.top - 10, "start"),
     curve(WIN, ({ value }) => value),
     curve(LEAD, ({ lead }) => (lead / widest + 1) / 2),
