@@ -8,9 +8,11 @@ from xml.etree import ElementTree
 import pytest
 
 import nomads
+from nomads._advice.adviser import Adviser
 from nomads._formats.load import parse
 from nomads._formats.position_file import blank_text
 from nomads._formats.session import Session
+from nomads._games.assyria.words import cards_out_of_sight
 from nomads._games.kit import example_path
 from nomads._games.pictures import Picture, text_board
 from nomads._games.seats import Seats
@@ -50,6 +52,38 @@ def test_a_guessed_pile_offers_each_card_that_comes_up_and_stays_a_guess(shared_
         session.play(move)
     again = parse(session.text())
     assert (again.position, again.guessed) == (whole.position, set(PILES))
+
+
+def test_advice_searches_a_guessed_deck_of_the_size_that_the_round_implies(recorded_games):
+    later = {2: [31, 25], 3: [28, 20, 12, 4], 4: [24, 14, 4, 24, 14]}  # from the first shuffle on
+    for record in recorded_games("assyria")[::10]:
+        game = nomads.game("assyria", record["players"])
+        adviser, state = Adviser(game, guessed=PILES), game.new_state()
+        for number, step in enumerate(record["steps"]):
+            state.play(step["move"])
+            if number % 7 or (table := state.table())["round"] == 1:
+                continue
+            guess = adviser.likeliest(game.from_table(table | {"discard": []}).view(0)).table()
+            assert game.from_table(guess | {"discard": table["discard"]}) == state.view(0)
+            if table["round"] <= 8 - len(sizes := later[game.players]):
+                assert len(guess["discard"]) == len(table["discard"])
+            elif state.player is not None:
+                surplus = cards_out_of_sight(table).total() - sizes[table["round"] - 9]
+                assert len(guess["discard"]) == max(0, surplus)
+
+
+@pytest.mark.parametrize(("agent", "is_refilled"), [("mcts", True), ("uct", False)])
+def test_the_refilled_deck_is_for_the_search_alone(agent, is_refilled):
+    session = parse(edited("assyria", without=PILES))
+    view = session.position.view(0)
+    guessing, plain = (
+        Adviser(view.game, agent, simulations=200, threads=1, seed=1, guessed=guessed)
+        for guessed in (session.guessed, ())
+    )
+    searched, (advice, _) = guessing.likeliest(view), next(guessing.advise(view))
+    assert len(searched.table()["discard"]) == 15 * is_refilled
+    assert advice.result.view == view
+    assert advice.turns == next(plain.advise(searched))[0].turns
 
 
 def test_a_guess_does_not_yield_to_a_card_that_is_in_sight():

@@ -2,7 +2,7 @@
 
 import itertools
 import math
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -15,6 +15,7 @@ from nomads._agents.search import analyse
 from nomads._agents.spec import Spec
 from nomads._base.checks import quoted, seed_of, threads_of
 from nomads._formats.weights import default_agent
+from nomads._games.kit import kit_of
 from nomads._model.game import Game
 from nomads._model.state import State, View, movers_view
 
@@ -27,7 +28,10 @@ Updates = Iterator[tuple[SearchResult, bool]]
 
 
 class Adviser:
-    """An agent for one game. A budget or thread count given here replaces the spec's own."""
+    """An agent for one game. A budget or thread count given here replaces the spec's own.
+
+    `guessed` names the piles that the positions' file left out.
+    """
 
     def __init__(
         self,
@@ -39,6 +43,7 @@ class Adviser:
         threads: int | None = None,
         seed: int | None = None,
         usual_budget: Mapping[str, float] = _ONE_SECOND,
+        guessed: Collection[str] = (),
     ) -> None:
         self.note = None
         """Something that the user should be told, once."""
@@ -52,6 +57,9 @@ class Adviser:
         if given and self.spec.name in ("random", "greedy", "py"):
             self.note = f"this agent does not search, so it has no use for {' or '.join(given)}"
             self.spec = Spec(spec)
+        # The baseline's results for a seed never change: no turns are compared, no pile refilled.
+        self._is_baseline = self.spec.name == "uct"
+        self._guessed = () if self._is_baseline else guessed
         self.chooser: Chooser | None = None
         if not self.spec.searches:
             self.chooser = make_agent(self.spec, self.seed)
@@ -79,20 +87,27 @@ class Adviser:
             self._require_figures(bool(ideas))
             yield self._choice(self.chooser, view), True
             return
-        # The baseline's results for a seed never change, so none of its budget goes to turns.
-        compared = turns if turns > 1 and self.spec.name != "uct" else 0
+        compared = turns if turns > 1 and not self._is_baseline else 0
         free = budgeted(self.spec, 0.5 if ideas else 1).focused(chosen, compared)
-        searches = [self._until_proven(analyse(view, free, self.seed, every))]
+        searched = self.likeliest(view)
+        searches = [self._until_proven(analyse(searched, free, self.seed, every))]
         for idea in ideas:
             spec = budgeted(self.spec, 0.5 / len(ideas))
-            searches.append(analyse_line(view, idea, spec, self.seed, every))
+            searches.append(analyse_line(searched, idea, spec, self.seed, every))
         latest: dict[int, tuple[SearchResult, bool]] = {}
         for updates in itertools.zip_longest(*searches):
             latest |= {number: update for number, update in enumerate(updates) if update}
-            result, *others = (result for result, _ in latest.values())
+            result, *others = (replace(result, view=view) for result, _ in latest.values())
             advice = Advice.of(result, turns)
             is_final = all(final for _, final in latest.values())
             yield advice.with_ideas(others) if ideas else advice, is_final
+
+    def likeliest(self, view: View) -> View:
+        """The view to search in place of this one."""
+        if not self._guessed:
+            return view
+        found = view.game.from_table(kit_of(view.game.name)._likeliest(view.table(), self._guessed))
+        return found if isinstance(found, View) else found.view(view.seat)
 
     def root_moves(self, view: View, moves: Moves | None) -> list[int]:
         self._require_figures(moves is not None)

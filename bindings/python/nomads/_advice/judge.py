@@ -105,16 +105,16 @@ class Reviewer:
         if seat is None:
             raise ValueError(f"say which seat to review, from 0 to {session.game.players - 1}")
         seen = session.seen_by(seat)
+        usual = {"simulations": DEFAULT_SIMULATIONS}
+        self.adviser = Adviser(
+            seen.game, agent, seed=seed_of(seed), usual_budget=usual, guessed=seen.guessed, **budget
+        )
         positions = [*(position for position, _ in seen.steps()), seen.position]
         self._seat, self._moves = seat, seen.moves
-        self._views = [position for position in positions if isinstance(position, View)]
+        self._views = [self.adviser.likeliest(each) for each in positions if isinstance(each, View)]
         self._turns = self._stretches_by_turn()
         if not self._turns:
             raise ValueError(f"seat {seat} makes no move in this game, so there is none to review")
-        usual = {"simulations": DEFAULT_SIMULATIONS}
-        self.adviser = Adviser(
-            session.game, agent, seed=seed_of(seed), usual_budget=usual, **budget
-        )
         if self.adviser.chooser is not None:
             raise ValueError(f"agent {quoted(agent)} gives no figures: use mcts, net or uct")
         self._outlook = Outlook(self.adviser)

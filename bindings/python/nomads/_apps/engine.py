@@ -258,7 +258,7 @@ def _job_of(request_id: str | int, request: Message) -> _Job:
     with _blame("agent" if "agent" in request else "simulations"):
         if Spec(request.get("agent", "")).kind == "class":
             raise ValueError("a request may not import Python code, so name a native agent")
-        adviser = Adviser(view.game, request.get("agent"), **given)
+        adviser = Adviser(view.game, request.get("agent"), guessed=session.guessed, **given)
     with _blame("root_moves"):
         texts = request.get("root_moves")
         if texts is not None and not (isinstance(texts, list) and set(map(type, texts)) <= {str}):

@@ -106,6 +106,10 @@ class GameKit:
         """The start, with other contents for the guessed pile that is now drawn from."""
         return iter(())
 
+    def _likeliest(self, table: Table, piles: Collection[str]) -> Table:
+        """With these guessed piles as a search should take them."""
+        return table
+
     def _blank(self, game: Game) -> Table:
         """An empty table, with None for each value that is yet to be given."""
         return game.new_state().table()

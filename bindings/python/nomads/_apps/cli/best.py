@@ -58,6 +58,7 @@ def best(
         threads=threads,
         seed=seed,
         usual_budget={"seconds": _usual_seconds(time.thread_time())},
+        guessed=session.guessed,
     )
     tell(adviser.note)
     advice, interrupted = think(adviser, view, min(top, MAX_TURNS), ideas)

@@ -83,6 +83,7 @@ def play(
             threads=threads,
             seed=None if seed is None else _core.mix(deal_seed, number),
             usual_budget={"seconds": usual_seconds},
+            guessed=session.guessed,
         )
 
     opponents = None

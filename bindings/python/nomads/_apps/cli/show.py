@@ -1,4 +1,5 @@
 import sys
+from collections.abc import Collection
 from typing import Annotated
 
 import typer
@@ -73,7 +74,8 @@ def show(
         position = (session if seat is None else session.seen_by(seat)).position
 
     if as_svg:
-        _write(Picture(position, session.seats).svg(_advice_on(position) if advice else None))
+        marked = _advice_on(position, session.guessed) if advice else None
+        _write(Picture(position, session.seats).svg(marked))
     elif as_json:
         table = kit_of(position.game.name)._in_full(position.table())
         known = {key: value for key, value in table.items() if key not in session.guessed}
@@ -93,8 +95,8 @@ def _write(file: str) -> None:
     sys.stdout.flush()
 
 
-def _advice_on(position: State | View) -> AdvisedTurn:
-    adviser = Adviser(position.game)
+def _advice_on(position: State | View, guessed: Collection[str]) -> AdvisedTurn:
+    adviser = Adviser(position.game, guessed=guessed)
     tell(adviser.note)
     advice, _ = think(adviser, position)
     assert isinstance(advice, Advice)

@@ -169,9 +169,11 @@ class Routes:
             host = self._host_at(request.revision)
             if not descriptions.can_advise(host):
                 raise ValueError("advice is for a person's move, with that seat's cards known")
-            view, seats = movers_view(host.seen), host.session.seats
+            view, seats, guessed = movers_view(host.seen), host.session.seats, host.session.guessed
         ideas = [] if request.move is None else [idea_in(request.move, view)]
-        adviser = Adviser(view.game, seconds=self._seconds, threads=1, seed=self._seed)
+        adviser = Adviser(
+            view.game, seconds=self._seconds, threads=1, seed=self._seed, guessed=guessed
+        )
         picture = Picture(view, seats)
 
         def updates() -> Iterator[Json]:

@@ -64,6 +64,9 @@ class Assyria(GameKit):
     ) -> Iterator[Table]:
         return assumptions.guesses(start, piles, moves, now)
 
+    def _likeliest(self, table: Table, piles: Collection[str]) -> Table:
+        return assumptions.likeliest(table, piles)
+
     def _blank(self, game: Game) -> Table:
         return editor.blank(game)
 

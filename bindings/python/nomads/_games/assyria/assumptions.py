@@ -7,6 +7,7 @@ from collections.abc import Collection, Iterator, Sequence
 from nomads._base.checks import counted
 from nomads._games.assyria.words import (
     AFTER_HARVEST,
+    FOOD_DECK,
     cards_out_of_sight,
     hungry_huts,
     huts_to_place,
@@ -64,3 +65,29 @@ def guesses(
         unseen = cards_out_of_sight(start)
         for size in reversed(range(min(len(drawn), unseen.total()) + 1)):
             yield start | {"discard": list((unseen - Counter(drawn[:size])).elements())}
+
+
+def likeliest(table: Table, piles: Collection[str]) -> Table:
+    """With a deck of the size that the round implies, and the mix of the cards out of sight.
+
+    A fuller deck has the same odds for the next card, but the network reads its size too.
+    """
+    if "discard" not in piles:
+        return table
+    known = Counter[str](table["discard"])
+    others = sorted((cards_out_of_sight(table) - known).elements())
+    if (surplus := len(others) - _deck_size(table)) <= 0:
+        return table
+    evenly = [others[(2 * n + 1) * len(others) // (2 * surplus)] for n in range(surplus)]
+    return table | {"discard": [*known.elements(), *evenly]}
+
+
+def _deck_size(table: Table) -> int:
+    """Exact until the first shuffle, after which it depends on the cards that were held."""
+    players, cards = len(table["tribes"]), sum(FOOD_DECK.values())
+    sown, usually_held = 2 * (players + 1), 3 * players // 2
+    size: int = cards - players  # after the draft
+    for _ in range(table["round"]):
+        size = (size if size >= sown else cards - usually_held) - sown
+    is_sowing = table.get("phase") in ("reveal", "sow")
+    return size + is_sowing * (sown - sum(map(len, table["market"])))
