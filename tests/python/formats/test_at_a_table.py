@@ -86,6 +86,15 @@ def test_the_refilled_deck_is_for_the_search_alone(agent, is_refilled):
     assert advice.turns == next(plain.advise(searched))[0].turns
 
 
+def test_a_positions_json_has_its_guessed_piles_and_they_stay_guesses(run_nomads):
+    shown = run_nomads("show", "-", "--json", stdin=edited("assyria", without=PILES)).stdout
+    assert json.loads(shown).keys() >= set(PILES)
+    assert parse(shown).guessed == set(PILES)
+    for wrong in ("discard", ["market"], [["discard"]]):
+        with pytest.raises(ValueError, match="guessed: expected a list of discard or"):
+            parse(json.dumps(json.loads(shown) | {"guessed": wrong}))
+
+
 def test_a_guess_does_not_yield_to_a_card_that_is_in_sight():
     session = parse(edited("assyria", without=PILES))
     while session.position.table().get("phase") != "sow":

@@ -78,9 +78,9 @@ def show(
         _write(Picture(position, session.seats).svg(marked))
     elif as_json:
         table = kit_of(position.game.name)._in_full(position.table())
-        known = {key: value for key, value in table.items() if key not in session.guessed}
+        guessed = {"guessed": sorted(session.guessed)} if session.guessed else {}
         header = header_of(position.game, None, VERSION) | players_header(session.seats)
-        common.print_json(header | known)
+        common.print_json(header | table | guessed)
     elif is_template:
         _write(position_text(position, kit_of(position.game.name).worked_out))
     elif as_toml:

@@ -9,6 +9,7 @@ from nomads._base.errors import InputError
 from nomads._base.grammar import TITLE_KEYS, key_of
 from nomads._formats.load.header import HEADER_KEYS, number_in, option_keys, refuse_key, seats_in
 from nomads._formats.session import Session
+from nomads._games.kit import kit_of
 from nomads._model.game import Game, unknown_cards
 
 # "uva 2" is one card, and so is "2 grapes".
@@ -19,7 +20,7 @@ def start_in(document: Document, game: Game) -> Session:
     start, seat = game.new_state(), number_in(document, "seat", 0, game.players - 1)
     model = start.table()
     document.lift([key for key, value in model.items() if not isinstance(value, list | dict)])
-    skipped = {*HEADER_KEYS, *TITLE_KEYS} - model.keys()
+    skipped = {*HEADER_KEYS, *TITLE_KEYS} - model.keys() | _guesses_in(document, game)
     table = {key: value for key, value in document.entries.items() if key not in skipped}
     if not table:
         return Session(start if seat is None else start.view(seat))
@@ -40,6 +41,16 @@ def start_in(document: Document, game: Game) -> Session:
         if typed and is_lone_key and nearest(typed, [*header, error.hint or ""]) in header:
             refuse_key(document, typed, header)
         raise document.error(error) from None
+
+
+def _guesses_in(document: Document, game: Game) -> set[str]:
+    """The key "guessed" and the piles that it names, which count as left out."""
+    named, piles = document.entries.get("guessed"), kit_of(game.name)._piles
+    if named is None or not piles:
+        return set()
+    if not isinstance(named, list) or not all(pile in piles for pile in named):
+        raise document.error(f"guessed: expected a list of {' or '.join(piles)}", "guessed")
+    return {"guessed", *named}
 
 
 def _with_lists(part: Any, model: Any) -> Any:
