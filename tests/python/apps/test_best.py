@@ -56,10 +56,12 @@ def test_advice_lists_turns_that_end_differently_with_their_costs(agent):
         assert any("huts" in event for event in turn["events"])
 
 
-def test_the_baselines_advice_is_its_plain_search():
+@pytest.mark.parametrize(("agent", "simulations"), [("uct", 300), ("net", 100)])
+def test_the_advice_of_the_baseline_or_a_small_budget_is_the_plain_search(agent, simulations):
     state = nomads.load(example_path("assyria"))
-    advice, _ = next(Adviser(state.game, "uct", simulations=300, seed=1).advise(state))
-    assert advice.result.moves == nomads.search(state, agent="uct", simulations=300, seed=1).moves
+    budget = {"simulations": simulations, "threads": 1, "seed": 1}
+    advice, _ = next(Adviser(state.game, agent, **budget).advise(state))
+    assert advice.result.moves == nomads.search(state, agent=agent, **budget).moves
 
 
 def test_a_players_own_move_is_weighed_against_the_best(run_nomads):

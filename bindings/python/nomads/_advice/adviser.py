@@ -23,6 +23,7 @@ TURNS = 5
 
 _ONE_SECOND = {"seconds": 1.0}
 _SECONDS_IF_PROVEN = 1
+_LEAST_FOR_A_TURN = 40  # simulations: with fewer, comparing turns picks a worse one
 
 Updates = Iterator[tuple[SearchResult, bool]]
 
@@ -87,8 +88,10 @@ class Adviser:
             self._require_figures(bool(ideas))
             yield self._choice(self.chooser, view), True
             return
-        compared = turns if turns > 1 and not self._is_baseline else 0
-        free = budgeted(self.spec, 0.5 if ideas else 1).focused(chosen, compared)
+        free = budgeted(self.spec, 0.5 if ideas else 1)
+        is_enough = (free.settings.get("simulations") or math.inf) >= _LEAST_FOR_A_TURN * turns
+        compares = turns > 1 and is_enough and not self._is_baseline
+        free = free.focused(chosen, turns if compares else 0)
         searched = self.likeliest(view)
         searches = [self._until_proven(analyse(searched, free, self.seed, every))]
         for idea in ideas:
