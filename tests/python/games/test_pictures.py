@@ -9,10 +9,13 @@ from xml.etree import ElementTree
 import pytest
 
 import nomads
-from nomads._games.drawing.pieces import MARGIN, TOP
+from nomads._advice.advice import after
+from nomads._games.drawing.canvas import Canvas, width_of
+from nomads._games.drawing.pieces import MARGIN, TOP, seat_bar
 from nomads._games.kit import example_path, kit_of
 from nomads._games.origin import cards, regions
 from nomads._games.pictures import status, svg, text_board
+from nomads._games.seats import Seats
 
 NOT_ON_THE_BOARD = {"pass"}
 
@@ -124,6 +127,28 @@ def test_the_huts_that_an_advised_turn_starves_are_crossed_out_and_named():
         spots(picture)[f"place {hut}"].get("transform") for hut in ["e1", "e2", "f2", "f4"]
     ]
     assert "starves 4 of 9 huts (e1 e2 f2 f4)" in " ".join(texts(picture))
+
+
+def test_a_well_is_marked_between_huts_that_the_turn_has_yet_to_place():
+    table = nomads.load(example_path("assyria")).table()
+    table["tribes"][0] |= {"huts": [], "hand": ["plow", "wild", "salt3"]}
+    state = nomads.game("assyria").from_table(table | {"discard": []})
+    turn = ["hut a2", "hut b2", "hut a3"]
+    while (ahead := after(state, turn)).table()["phase"] != "wells":
+        turn.append(ahead.legal_moves()[0].text)
+    picture = drawn(state, advising(state, *turn, "well a2-a3-b2"))
+    badges = {texts(node)[-1]: node for node in picture.findall(".//*[@class='badge']")}
+    well = spots(drawn(ahead))["well a2-a3-b2"]
+    assert badges[str(len(turn) + 1)].get("transform") == well.get("transform")
+
+
+def test_a_long_name_leaves_room_for_the_score():
+    canvas = Canvas(Seats(("Maximiliane Wolfeschlegelstein",)))
+    seat_bar(canvas, (0, 0), 240, 0, 128, moves=False)
+    *_, name, score, _ = ElementTree.fromstring(canvas.finish(240, 32, "")).findall(".//{*}text")
+    wide_bold = 1.2  # the widest of the usual fonts, against the estimate
+    name_ends = float(name.get("x")) + wide_bold * width_of(name.text, 14)
+    assert name_ends < float(score.get("x")) - wide_bold * width_of("128", 19)
 
 
 def test_the_tokens_of_straits_lie_over_the_marks():

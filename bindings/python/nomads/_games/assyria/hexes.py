@@ -1,7 +1,6 @@
 """The hexes of Assyria, and what stands on them."""
 
 import math
-from statistics import fmean
 
 from nomads._games.assyria.words import hungry_huts
 from nomads._games.drawing.canvas import FAINT, INK, WHITE, Canvas, Point
@@ -16,6 +15,7 @@ LEAST_SCALE = 0.53
 
 _FINGER = 12.1 / LEAST_SCALE
 _HEXAGON = "M44,0L22,38.1H-22L-44,0L-22,-38.1H22Z"
+WELL = "#2a7fb5"
 _RIVER, _WATER = "#c3e0ee", "#5c9fc4"
 _ZONES = {"outside": "#f1e2bb", "inside": "#cfe3ae", "tigris": _RIVER, "euphrates": _RIVER}
 _WAVE = "q2.5,-4 5,0t5,0"
@@ -93,9 +93,11 @@ def draw(canvas: Canvas, at: Point, box: Table, table: Table, moves: list[str]) 
             canvas.text(0, -27, name, 13, "middle", bold=True)
             _contents(canvas, cell, table, f"start {name}" in moves)
     free = [move.split()[1] for move in moves if move.startswith("well ")]
-    for corner in dict.fromkeys(table["wells"] + free):
+    for corner in corners(box):  # an advised turn may dig where its huts are yet to stand
         xs, ys = zip(*(middles[name] for name in corner.split("-")), strict=True)
-        with canvas.spot(f"well {corner}", (fmean(xs), fmean(ys)), None, f"well {corner}"):
+        canvas.spots[f"well {corner}"] = (sum(xs) / 3, sum(ys) / 3), None
+    for corner in dict.fromkeys(table["wells"] + free):
+        with canvas.spot(name := f"well {corner}", *canvas.spots[name], name):
             if corner in free:
                 canvas.circle(0, 0, _FINGER, fill=WHITE, fill_opacity=0)
             _well(canvas, dug=corner in table["wells"])
@@ -153,7 +155,7 @@ def _well(canvas: Canvas, dug: bool) -> None:
     dashes = None if dug else "2 3"
     canvas.circle(0, 0, 8.5, fill=WHITE, stroke=INK, stroke_width=1.5, stroke_dasharray=dashes)
     if dug:
-        canvas.circle(0, 0, 5, fill="#2a7fb5")
+        canvas.circle(0, 0, 5, fill=WELL)
 
 
 def legend(canvas: Canvas, x: float, y: float) -> None:

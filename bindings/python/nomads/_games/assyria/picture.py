@@ -60,7 +60,10 @@ def mark(canvas: Canvas, verb: str, spot: Spot) -> Point:
         with canvas.group((x, y + 2), 1.45):
             canvas.path(HUT, fill=WHITE, stroke=INK, stroke_width=1.2, stroke_dasharray="2 2.4")
         return x, y + 4
-    return (x, y) if verb == "well" else frame(canvas, spot)
+    if verb == "well":
+        canvas.circle(x, y, 15, fill=hexes.WELL, stroke=WHITE, stroke_width=1.5)
+        return x, y
+    return frame(canvas, spot)
 
 
 def _rounds(canvas: Canvas, x: float, y: float, table: Table) -> None:

@@ -89,7 +89,7 @@ def seat_bar(canvas: Canvas, at: Point, width: float, seat: int, score: int, mov
     with canvas.group(at):
         canvas.rect(0, 0, width, 32, rx=6, fill=fill, stroke=RULE)
         hut(canvas, (20, 17), seat, 0.85)
-        name, room = canvas.seats.name(seat), width - 115
+        name, room = canvas.seats.name(seat), width - 96 - width_of(str(score), 23)
         if moves and width_of(f"{name}, to move", 17) <= room:
             name += ", to move"
         canvas.text(40, 16, shortened(name, 17, room), 14, bold=True, fill=ink)
