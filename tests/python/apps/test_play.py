@@ -132,3 +132,9 @@ def test_a_line_may_list_its_forced_moves_or_not(last):
     host = Host(read_session(example_path("assyria")), None, 0)
     host.enter_line(f"hut e5; B2, e3, salt3, uva1, e4{last}")
     assert (host.session.moves[-1].text, host.session.position.player) == ("use barley1", 1)
+
+
+def test_the_end_of_an_illegal_move_is_refused_as_that_move():
+    host = Host(read_session(example_path("assyria")), None, 0)
+    with pytest.raises(ValueError, match='"hut e5" is not legal'):
+        host.enter_line("e5, e5")

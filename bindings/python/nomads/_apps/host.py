@@ -14,7 +14,7 @@ from nomads._agents.registry import make_agent
 from nomads._agents.spec import Spec
 from nomads._apps.lines import Lines
 from nomads._base.checks import quoted
-from nomads._formats.load.moves import meant_by, typed_entries
+from nomads._formats.load.moves import meant_by, readings, typed_entries
 from nomads._formats.session import Session
 from nomads._model.game import Move
 from nomads._model.state import State, View, movers_view
@@ -89,7 +89,7 @@ class Host:
     def enter(self, entry: str, goes_on_a_list: bool = False) -> Step | None:
         """Plays a move as a person typed it. None if it was forced, and is already played."""
         session = self.session
-        fitting = meant_by(entry, session.next_moves(), session.game)
+        fitting = meant_by(entry, legal := session.next_moves(), session.game)
         done = meant_by(entry, self._forced, session.game)
         if done and (goes_on_a_list or not fitting):
             del self._forced[: self._forced.index(done[0]) + 1]
@@ -100,7 +100,8 @@ class Host:
             )
         if len(fitting) > 1:
             raise ValueError(f"{quoted(entry)} could be {', '.join(map(str, fitting))}")
-        step = self.play(fitting[0] if fitting else entry)
+        meant = fitting or readings(entry, legal, session.game)  # for the error to name
+        step = self.play(min(meant) if meant else entry)
         self._forced = []
         return step
 

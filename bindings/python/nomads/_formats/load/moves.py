@@ -59,11 +59,17 @@ def typed_entries(game: Game, line: str) -> list[str]:
 
 def meant_by(entry: str, moves: list[Move], game: Game) -> list[Move]:
     """The moves that the entry is, or is the end of, in any spelling that the game reads."""
-    spelt, ending = set(), f" {' '.join(entry.lower().split())}"
+    spelt, ending = readings(entry, moves, game), f" {' '.join(entry.lower().split())}"
+    return [move for move in moves if move in spelt or move.text.endswith(ending)]
+
+
+def readings(entry: str, moves: list[Move], game: Game) -> set[Move]:
+    """What the entry spells, legal or not: alone, or after the first word of one of these moves."""
+    spelt = set()
     for verb in {"", *(move.text.split()[0] for move in moves)}:
         with contextlib.suppress(ValueError):
             spelt.add(game.move(f"{verb} {entry}"))
-    return [move for move in moves if move in spelt or move.text.endswith(ending)]
+    return spelt
 
 
 def is_move(game: Game, text: str) -> bool:
