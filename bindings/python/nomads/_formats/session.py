@@ -123,22 +123,10 @@ class Session:
 
     def seen_by(self, seat: int) -> Session:
         """The same game as one seat saw it."""
-        if isinstance(self.start, View):
-            if seat != self.seat:
-                raise ValueError(
-                    f"the game was written down by seat {self.seat}, "
-                    f"so it does not say what seat {seat} knew"
-                )
+        moves = Record(self.game, tuple(self.moves), self.seat, self.start).seen_by(seat).moves
+        if isinstance(self.given, View):
             return self.copy()
-        assert isinstance(self.given, State)
-        seen, state = (
-            Session(self.given.view(seat), (), self.seats, self.assumed),
-            self.start.copy(),
-        )
-        for move in self.moves:
-            seen.play(state.observed(move, seat))
-            state.play(move)
-        return seen
+        return Session(self.given.view(seat), moves, self.seats, self.assumed)
 
     def text(self) -> str:
         """What `parse` reads back: a record, or else a position followed by moves."""
