@@ -268,14 +268,18 @@ def test_a_game_is_gone_through_by_keys_the_log_side_lines_and_its_review(page):
     assert state_of(page)["step"] == 1
 
 
-def test_a_tap_on_the_board_says_what_the_editor_waits_for(page):
+def test_the_editor_says_what_it_waits_for_and_opens_at_its_first_row(page):
     follow(page, example_path("origin").read_text())
     page.click("#correct")
     expect(page.locator("#editor")).to_be_visible()
     page.click('#board [data-spot="place india"]')
     expect(page.locator("#error")).to_contain_text("open a row first")
+    page.locator("#rows .opener").last.click()
     page.click("#abandon")
     expect(page.locator("#status")).to_have_text("Seat 0 to evolve, migrate or swap")
+    page.click("#correct")
+    expect(page.locator("#rows h2").first).to_be_in_viewport()
+    page.click("#abandon")
 
 
 @pytest.mark.parametrize(

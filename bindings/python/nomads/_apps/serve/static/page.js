@@ -41,8 +41,12 @@ function sendNext(route, fields, isPossible = () => true) {
   send(route, () => state && isPossible() && { revision: state.revision, ...fields }).catch(complain);
 }
 
+function scrollToTop() {
+  for (const id of ["game-parts", "rows"]) byId(id).scrollTop = 0;
+}
+
 const play = (move) => sendHere("move", { move });
-const start = (request) => send("start", () => request);
+const start = (request) => send("start", () => request).then(scrollToTop);
 const go = (step, line) => sendNext("go", { step, line }, () => !state.editor);
 const undo = () => sendNext("undo", {}, () => state.can_undo);
 const redo = () => sendNext("redo", {}, () => state.step < state.steps);
@@ -78,6 +82,7 @@ function drawBoard() {
 function show(next) {
   clearTimeout(agentTimer);
   if (!next) return state && location.reload(); // the server was restarted, or has no game
+  const opensEditor = next.editor && !state?.editor;
   state = next;
   document.body.classList.toggle("editing", Boolean(state.editor));
   byId("heading").textContent = state.heading ?? "Open a row to fill it in. Tap an item to take it away.";
@@ -85,6 +90,7 @@ function show(next) {
   drawBoard();
   advise(state, play);
   if (!state.editor) showGame();
+  if (opensEditor) scrollToTop();
 }
 
 function showGame() {
