@@ -2,6 +2,7 @@
 
 import contextlib
 import copy
+import functools
 from collections.abc import Iterable, Iterator
 from html import escape
 
@@ -40,6 +41,7 @@ def shortened(text: str, size: float, room: float) -> str:
     return f"{text}…"
 
 
+@functools.lru_cache(maxsize=8192)  # a picture has the same few values thousands of times
 def _written(value: Style) -> str:
     return escape(printable(value)) if isinstance(value, str) else f"{round(value or 0, 2):g}"
 

@@ -1,5 +1,6 @@
 """The regions of Origin, and what stands on them."""
 
+import functools
 import math
 
 import numpy as np
@@ -100,26 +101,34 @@ def _stretches(box: Table, middles: dict[str, Point], a: str, b: str) -> list[tu
 def _name_continents(
     canvas: Canvas, box: Table, middles: dict[str, Point], tokens: list[Point]
 ) -> None:
-    """Each name goes in the open water that is nearest to the middle of its continent."""
-    xs, ys = np.arange(8, WIDTH, 8) + MARGIN, np.arange(12, HEIGHT - 8, 6) + TOP
     taken = [(at, 44.0, 42.0) for at in middles.values()] + [(at, 16.0, 22.0) for at in tokens]
     for a, b in box["borders"] + box["straits"]:
-        for start, end in _stretches(box, middles, a, b):
-            taken += [((x, y), 6.0, 14.0) for x, y in np.linspace(start, end, 7)[2:-2]]
+        for (x, y), (far_x, far_y) in _stretches(box, middles, a, b):
+            for share in (1 / 3, 1 / 2, 2 / 3):
+                taken.append(((x + share * (far_x - x), y + share * (far_y - y)), 6.0, 14.0))
     for continent in dict.fromkeys(region["continent"] for region in box["regions"]):
         text = shortened(continent.replace("-", " ").upper(), 11, 110)
         half = 0.65 * width_of(text, 11)
         own = [middles[each["name"]] for each in box["regions"] if each["continent"] == continent]
-        x, y = np.mean(own, axis=0)
-        cost = np.hypot(xs - x, ys[:, None] - y)
-        cost[:, abs(xs - MARGIN - WIDTH / 2) > WIDTH / 2 - half] = np.inf
-        for (x, y), across, down in taken:
-            columns = xs.searchsorted((x - across - half, x + across + half))
-            cost[slice(*ys.searchsorted((y - down, y + down))), slice(*columns)] += WIDTH
-        row, column = np.unravel_index(cost.argmin(), cost.shape)
-        at = (float(xs[column]), float(ys[row]))
+        at = _open_water(tuple(own), half, tuple(taken))
         canvas.text(*at, text, 11, "middle", bold=True, fill="#55707c")
         taken.append((at, half, 16))
+
+
+@functools.lru_cache(maxsize=64)  # the page draws the same map after every click
+def _open_water(
+    near: tuple[Point, ...], half: float, taken: tuple[tuple[Point, float, float], ...]
+) -> Point:
+    """The free place nearest to the middle of these points, for a name of twice `half` across."""
+    xs, ys = np.arange(8, WIDTH, 8) + MARGIN, np.arange(12, HEIGHT - 8, 6) + TOP
+    x, y = np.mean(near, axis=0)
+    cost = np.hypot(xs - x, ys[:, None] - y)
+    cost[:, abs(xs - MARGIN - WIDTH / 2) > WIDTH / 2 - half] = np.inf
+    for (x, y), across, down in taken:
+        columns = xs.searchsorted((x - across - half, x + across + half))
+        cost[slice(*ys.searchsorted((y - down, y + down))), slice(*columns)] += WIDTH
+    row, column = np.unravel_index(cost.argmin(), cost.shape)
+    return float(xs[column]), float(ys[row])
 
 
 def _region(canvas: Canvas, at: Point, region: Table, table: Table) -> None:
