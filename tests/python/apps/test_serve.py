@@ -16,6 +16,7 @@ from nomads._apps.serve.app import Routes, application
 from nomads._apps.serve.guard import MAX_REQUEST_BYTES
 from nomads._apps.serve.requests import Edit, Leave, Start
 from nomads._formats.load import parse
+from nomads._formats.position_file import position_text
 from nomads._games.kit import example_path
 
 ADDRESS = "http://127.0.0.1:8642"
@@ -163,6 +164,17 @@ def test_another_move_begins_a_side_line_and_the_game_is_kept(client):
     client.act("go", step=side["to"], line=side["line"])
     assert client.act("redo")["log"] == game["log"]
     assert "no line" in client.refusal("go", step=0, line=-1)
+
+
+def test_the_page_is_told_the_same_whatever_the_agents_hold(client, midgame):
+    view = (state := midgame("origin", 3)).view(state.player)
+    seats = [None if seat == view.seat else "random" for seat in range(3)]
+    worlds, told = [view.sample(seed) for seed in (1, 2)], []
+    for world in worlds:
+        shown = client.act("start", file=upload(position_text(world)), seats=seats)
+        told.append([shown | {"revision": 0, "line": 0}, client.act("correct")["editor"]])
+    assert worlds[0].table()["tribes"] != worlds[1].table()["tribes"]
+    assert told[0] == told[1]
 
 
 def test_going_back_shows_no_secret_and_wakes_no_agent(client):
