@@ -1,7 +1,8 @@
 """The matches behind the strength figures and the choice of defaults."""
 
 import argparse
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from typing import Any
 
 import nomads
 
@@ -18,6 +19,15 @@ CHANGES = [
     "merge=false",
     "reuse=false",
 ]
+OPTIONS: list[tuple[str, dict[str, Any]]] = [
+    ("assyria", {"influence": "simple"}),
+    ("assyria", {"influence": "simple", "final_bonus": "ziggurats"}),
+    ("origin", {"evolve_from": "own"}),
+    ("origin", {"recolour": False, "starting_objective": False}),
+    ("origin", {"max_turns": 10}),
+    ("origin", {"max_turns": 5}),
+    ("origin", {"max_turns": 2}),
+]
 
 
 @dataclass(frozen=True)
@@ -27,6 +37,7 @@ class Pairing:
     first: str
     others: str
     games: int
+    options: dict[str, Any] = field(default_factory=dict)
 
 
 def in_both_games(first: str, others: str, games: int) -> list[Pairing]:
@@ -51,6 +62,18 @@ SUITES = {
         for game in ("assyria", "origin")
         for players in (3, 4)
     ],
+    "options": [
+        Pairing(
+            game,
+            players,
+            "net:simulations=100,weights=shipped",
+            "mcts:simulations=200",
+            48,
+            options,
+        )
+        for game, options in OPTIONS
+        for players in (2, 4)
+    ],
     "mcts": in_both_games(f"mcts:{TIMED}", f"uct:{TIMED}", 40),
     "hidden": [
         Pairing(
@@ -68,11 +91,12 @@ SUITES = {
 
 
 def play(pairing: Pairing, games: int, workers: int | None) -> str:
-    game = nomads.game(pairing.game, pairing.players)
+    game = nomads.game(pairing.game, pairing.players, **pairing.options)
     report = nomads.match(game, [pairing.first, pairing.others], games, seed=1, threads=workers)
     low, high = report.interval
+    options = "".join(f", {name}={value}" for name, value in pairing.options.items())
     return (
-        f"{game.name}, {game.players} | {pairing.first} | {pairing.others} | "
+        f"{game.name}, {game.players}{options} | {pairing.first} | {pairing.others} | "
         f"{report.win_share:.1%} of {games} ({low:.1%} to {high:.1%}), lead {report.lead:+.1f}"
     )
 

@@ -122,8 +122,14 @@ class AnyEnv {
 class AnyTrainer {
   public:
     virtual ~AnyTrainer() = default;
-    virtual TrainingProgress train_round(float rate, Word seed, Monitor& monitor) = 0;
+    virtual TrainingProgress train_round(float rate, Word seed, Monitor& monitor,
+                                         std::int64_t most_games = AnyNumberOfGames) = 0;
     virtual Network network() const = 0;
+    virtual std::span<float> momentum() = 0;  // with the network, all that a checkpoint needs
+
+    // Either of these takes the place of self-play.
+    virtual void play_against(const Entrant& opponent) = 0;
+    virtual void add_record(const AnyState& start, std::vector<Move> moves) = 0;
 };
 
 struct GameFacts {

@@ -226,13 +226,23 @@ class Trainer final : public AnyTrainer {
     Trainer(Shared<G> game, const Network& start, const Recipe& recipe, int threads)
         : game_(std::move(game)), trainer_(*game_, start, recipe, threads) {}
 
-    TrainingProgress train_round(float rate, Word seed, Monitor& monitor) override {
-        return trainer_.train_round(rate, seed, monitor);
+    TrainingProgress train_round(float rate, Word seed, Monitor& monitor,
+                                 std::int64_t most_games) override {
+        return trainer_.train_round(rate, seed, monitor, most_games);
     }
     Network network() const override { return trainer_.network(); }
+    std::span<float> momentum() override { return trainer_.momentum(); }
+    void play_against(const Entrant& opponent) override {
+        trainer_.play_against(opponent.settings, opponent.network.get());
+        opponents_network_ = opponent.network;
+    }
+    void add_record(const AnyState& start, std::vector<Move> moves) override {
+        trainer_.add_record({unwrap<State<G>>(*game_, start), std::move(moves)});
+    }
 
   private:
     Shared<G> game_;
+    std::shared_ptr<const Network> opponents_network_;
     nomads::Trainer<G> trainer_;
 };
 

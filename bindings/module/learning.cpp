@@ -90,10 +90,28 @@ void bind_learning(py::module_& module) {
         .def(py::init([](const AnyGame& game, const Network& start, int threads,
                          const Recipe& recipe) { return game.trainer(start, recipe, threads); }))
         .def("network", [](const AnyTrainer& trainer) { return trainer.network(); })
-        .def("train_round", [](AnyTrainer& trainer, float rate, Word seed) {
+        .def("momentum",
+             [](AnyTrainer& trainer) {
+                 return array_of(std::span<const float>(trainer.momentum()));
+             })
+        .def("set_momentum",
+             [](AnyTrainer& trainer, const InputArray<float>& momentum) {
+                 require(momentum.size() == std::ssize(trainer.momentum()),
+                         "the momentum does not fit the network");
+                 std::ranges::copy(span_of(momentum), trainer.momentum().begin());
+             })
+        .def("play_against", &AnyTrainer::play_against)
+        .def("add_record",
+             [](AnyTrainer& trainer, const AnyState& start, const InputArray<std::uint16_t>& ids) {
+                 std::vector<Move> moves;
+                 for (const int id : span_of(ids)) moves.emplace_back(id);
+                 trainer.add_record(start, std::move(moves));
+             })
+        .def("train_round", [](AnyTrainer& trainer, float rate, Word seed, std::int64_t games) {
             const TrainingProgress done = interruptibly(
-                [&](Monitor& monitor) { return trainer.train_round(rate, seed, monitor); });
-            return py::make_tuple(done.games, done.positions, done.loss.lead, done.loss.win);
+                [&](Monitor& monitor) { return trainer.train_round(rate, seed, monitor, games); });
+            return py::make_tuple(done.games, done.positions, done.loss.lead, done.loss.win,
+                                  done.policy_choices, done.loss.policy);
         });
 
     bind_env(module);

@@ -1,4 +1,4 @@
-// The network in floats: gradient descent, and pooling what threads have learned.
+// The network in floats: gradient descent.
 #include <cmath>
 #include <numeric>
 
@@ -99,12 +99,15 @@ Network::Loss Network::descend(const Sample& sample, float rate, Whitening& whit
     return loss;
 }
 
-void Network::absorb(const Network& learner, const Network& origin, float share) {
-    const auto all = [](const Network& network) {
-        return Eigen::Map<Eigen::VectorXf>(network.data(),
-                                           static_cast<Eigen::Index>(network.size_));
-    };
-    all(*this) += share * (all(learner) - all(origin));
+void Network::scale_leads(float factor) {
+    const Layers at = layers();
+    Vector<Outputs> scales = Vector<Outputs>::Ones();
+    scales.head<MaxSeats>().fill(factor);
+    scales[Sharpness] = 1 / factor;
+    for (int unit = 0; unit <= width_; ++unit)  // the bias is the last row
+        at.dense_row(unit).tail<Outputs>().array() *= scales.array();
+    Head(at.head).array().colwise() *= scales.array();
+    at.dense_bias[Middle + Sharpness] += FirstSharpness * (1 / factor - 1);
 }
 
 }  // namespace nomads

@@ -61,10 +61,6 @@ Network Network::random(int players, int width, std::span<const Word> baseline, 
     return network;
 }
 
-bool Network::finite() const {
-    return Eigen::Map<const Eigen::VectorXf>(data(), static_cast<Eigen::Index>(size_)).allFinite();
-}
-
 void Network::quantise() {
     // A unit's sum would be within one length of its weights, if features came and went at random.
     constexpr float Lengths = 8;
@@ -72,25 +68,29 @@ void Network::quantise() {
     const Eigen::Map<const Eigen::ArrayXXf> first(data(), width_, rows);
     Eigen::ArrayXf squares = Eigen::ArrayXf::Zero(width_);
     for (Eigen::Index row = 0; row < rows; ++row) squares += first.col(row).square();
-    const float unit = std::max(Lengths * std::sqrt(squares.maxCoeff()), 1.0F) / INT16_MAX;
-    require(std::isfinite(unit) && squares.allFinite(), "the weights are too large, or not finite");
-    const float per_unit = 1 / unit;
-    std::transform(data(), data() + first.size(), integers(), [=](float weight) {
-        return static_cast<std::int16_t>(weight * per_unit + std::copysign(0.5F, weight));
-    });
-    quantise_dense(unit);
+    const Eigen::ArrayXf units = (Lengths * squares.sqrt()).max(1e-3F) / INT16_MAX;
+    require(squares.allFinite(), "the weights are too large, or not finite");
+    const Eigen::ArrayXf per_unit = units.inverse();
+    for (Eigen::Index row = 0; row < rows; ++row)
+        std::transform(
+            data() + row * width_, data() + (row + 1) * width_, per_unit.data(),
+            integers() + row * width_, [](float weight, float scale) {
+                return static_cast<std::int16_t>(weight * scale + std::copysign(0.5F, weight));
+            });
+    quantise_dense(units.data());
 }
 
 // Each output gets the finest scale at which no activations can overflow its 32-bit sum.
-void Network::quantise_dense(float unit) {
-    const Eigen::Map<const Eigen::ArrayXXf> dense(layers().dense, Dense, width_);
+void Network::quantise_dense(const float* units) {
+    const Eigen::ArrayXXf dense = Eigen::ArrayXXf::Map(layers().dense, Dense, width_).rowwise() *
+                                  Eigen::ArrayXf::Map(units, width_).transpose();
     for (int output = 0; output < Dense; ++output) {
         const auto weights = dense.row(output);
         const float one_sign = std::max(weights.max(0.0F).sum(), -weights.min(0.0F).sum());
         const float step = std::max(
             {one_sign / (UINT16_MAX - MaxWidth), weights.abs().maxCoeff() / INT16_MAX, 1e-20F});
         require(std::isfinite(step), "the weights are too large, or not finite");
-        dense_units_[output] = unit * step;
+        dense_units_[output] = step;
         for (int i = 0; i < width_; ++i)
             dense_integers()[2 * (i / 2 * Dense + output) + i % 2] =
                 static_cast<std::int16_t>(std::lround(weights[i] / step));

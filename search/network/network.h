@@ -27,6 +27,18 @@ struct Sample {
     Outcome target;
 };
 
+// What a move proved to be worth, as the score that the policy should have given it.
+struct PolicyTarget {
+    Factors factors;
+    float logit;
+};
+
+struct PolicySample {
+    static constexpr int MostTargets = 8;
+    Features features;
+    FixedList<PolicyTarget, MostTargets> targets;
+};
+
 class Whitening;
 
 class Network {
@@ -55,19 +67,15 @@ class Network {
         float score(Factors factors) const { return scores[factors[0]] + scores[factors[1]]; }
     };
 
-    // What a move proved to be worth, as the score that the policy should have given it.
-    struct PolicyTarget {
-        Factors factors;
-        float logit;
-    };
-
     struct Loss {
-        double lead = 0;  // squared, in points
-        double win = 0;   // cross-entropy
+        double lead = 0;    // squared, in points
+        double win = 0;     // cross-entropy
+        double policy = 0;  // likewise
 
         void operator+=(const Loss& other) {
             lead += other.lead;
             win += other.win;
+            policy += other.policy;
         }
     };
 
@@ -92,7 +100,6 @@ class Network {
     std::span<const Word> baseline() const { return baseline_; }
     std::span<float> parameters() { return {data(), size_}; }
     std::span<const float> parameters() const { return {data(), size_}; }
-    bool finite() const;
 
     // Brings the integer copy up to date, after learning or any other change to the parameters.
     void quantise();
@@ -114,12 +121,11 @@ class Network {
     // Fills in the rest of an output from its features.
     void policy(PolicyOutput& output) const;
 
-    // A step of the policy towards the softmax of the targets.
-    void learn_policy(const PolicyOutput& output, std::span<const PolicyTarget> targets,
-                      float rate);
+    // A step of the policy towards the softmax of the targets. Returns the loss before it.
+    float learn_policy(const PolicySample& sample, float rate);
 
-    // Adds `share` of what `learner` has changed since it was a copy of `origin`.
-    void absorb(const Network& learner, const Network& origin, float share);
+    // Makes it the same network for a game in which every point counts `factor` times.
+    void scale_leads(float factor);
 
     // The step for the first layer is `rate`. These scale it for the dense layers, and weigh the
     // parts of the loss: lead errors as Huber losses in units of 20 points, and the cross-entropy.
@@ -139,7 +145,7 @@ class Network {
     std::int16_t* dense_integers() const {
         return integers() + (64 * baseline_.size() + 1) * width_;
     }
-    void quantise_dense(float unit);
+    void quantise_dense(const float* units);
     Pass forward(const float* sums) const;
     Outcome outcome_of(const Pass& pass, const PerSeat<float>& lead_now) const;
 

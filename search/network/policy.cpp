@@ -27,8 +27,11 @@ void Network::policy(PolicyOutput& output) const {
         summary;
 }
 
-void Network::learn_policy(const PolicyOutput& output, std::span<const PolicyTarget> targets,
-                           float rate) {
+float Network::learn_policy(const PolicySample& sample, float rate) {
+    PolicyOutput output;
+    output.features = sample.features;
+    policy(output);
+    const auto& targets = sample.targets;
     const Layers at = layers();
     const auto odds_by = [&](auto logit_of) {
         Eigen::ArrayXf odds(targets.size());
@@ -36,12 +39,13 @@ void Network::learn_policy(const PolicyOutput& output, std::span<const PolicyTar
         odds = (odds - odds.maxCoeff()).max(-40.0F).exp();
         return Eigen::ArrayXf(odds / odds.sum());
     };
-    const Eigen::ArrayXf steps =
-        rate * (odds_by(&PolicyTarget::logit) -
-                odds_by([&](const PolicyTarget& target) { return output.score(target.factors); }));
+    const Eigen::ArrayXf wanted = odds_by(&PolicyTarget::logit);
+    const Eigen::ArrayXf given =
+        odds_by([&](const PolicyTarget& target) { return output.score(target.factors); });
+    const Eigen::ArrayXf steps = rate * (wanted - given);
 
     Vector<Rank> step = Vector<Rank>::Zero();
-    for (Eigen::Index i = 0; i < steps.size(); ++i)
+    for (int i = 0; i < targets.size(); ++i)
         for (const int factor : targets[i].factors) {
             step += steps[i] * row_of(at.factor_rows, factor);
             row_of(at.factor_rows, factor) += steps[i] * ConstSummary(output.summary.data());
@@ -49,6 +53,7 @@ void Network::learn_policy(const PolicyOutput& output, std::span<const PolicyTar
     VectorAt<Rank>(at.policy_bias) += step;
     const Changes changes(baseline_.data(), output.features.data(), words());
     add_to_rows<Rank>(at.policy_rows, Rank, changes, output.features, step.data());
+    return -(wanted * given.log()).sum();
 }
 
 }  // namespace nomads

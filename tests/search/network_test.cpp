@@ -126,6 +126,18 @@ TEST(Network, SharesOfTheWinSumToOneAtAnyLead) {
     }
 }
 
+TEST(Network, ScaledLeadsLeaveTheSharesOfTheWinAlone) {
+    Network network = Network::random(3, Width, Baseline, 1);
+    const Features features = {0x1234, 0xabcdef};
+    const Outcome plain = network.predict_exactly(features, {4, -4, -9});
+    network.scale_leads(10);
+    const Outcome scaled = network.predict_exactly(features, {40, -40, -90});
+    for (Seat seat = 0; seat < 3; ++seat) {
+        EXPECT_NEAR(scaled.lead[seat], 10 * plain.lead[seat], 1e-3);
+        EXPECT_NEAR(scaled.win[seat], plain.win[seat], 1e-5);
+    }
+}
+
 TEST(Network, LayersThatDoNotFitAreRefused) {
     EXPECT_ERROR(Network::random(2, 100, Baseline, 1), "the width must be a multiple of");
     EXPECT_ERROR(Network(2, Width, Baseline, std::vector<float>(10)), "do not fit together");
@@ -168,13 +180,47 @@ class Training : public testing::Test {
 };
 
 TEST_F(Training, LearnsNimFromNothing) {
-    for (const int threads : {1, 2}) {
+    for (const int threads : {1, 2, 16}) {
         auto learning = trainer(threads);
         EXPECT_GT(mistakes(learning.network(), "net:simulations=0"), 5);
         for (int round = 0; round < 40; ++round) learning.train_round(Rate, round, monitor);
         EXPECT_EQ(mistakes(learning.network(), "net:simulations=0"), 0);
         EXPECT_EQ(mistakes(learning.network(), "net:simulations=100,threads=2,parallel=tree"), 0);
     }
+}
+
+// Half of the moves are random, yet a heap is worth what it is with best play: a point either way.
+TEST_F(Training, LearnsTheValuesOfBestPlayHoweverMuchItExplores) {
+    Trainer learning(game, fresh_network(game, Network::Block, 1),
+                     {.exploration = 0.5, .pool = 500}, 1);
+    for (int round = 0; round < 60; ++round) learning.train_round(Rate / 2, round, monitor);
+    const Network network = learning.network();
+    NetworkEvaluator evaluator(game, network);
+    const float win = evaluator({2 * 1}, 0).lead[0];
+    for (int stones = 2; stones < Stones - 3; ++stones)
+        EXPECT_NEAR(evaluator({2 * stones}, 1).lead[0] / win, stones % 4 == 0 ? -1 : 1, 0.15)
+            << stones;
+}
+
+TEST_F(Training, ABestResponseSetsATrapThatSelfPlayAvoids) {
+    TreeGame trap(2);
+    const int won = trap.won_by(0);
+    const int reply = trap.choice(1, {won, won, won, won, won, trap.won_by(1)});
+    const int start = trap.choice(0, {trap.ending({0, 0}), reply});
+    for (const bool against_random : {false, true}) {
+        Trainer learning(trap, fresh_network(trap, Network::Block, 1),
+                         {.exploration = 0.5, .pool = 100}, 1);
+        if (against_random) learning.play_against(parse_settings("random"), nullptr);
+        for (int round = 0; round < 30; ++round) learning.train_round(Rate / 3, round, monitor);
+        const Network network = learning.network();
+        EXPECT_EQ(NetworkEvaluator(trap, network).after({start}, Move(1), 0).lead[0] > 0,
+                  against_random);
+    }
+}
+
+TEST_F(Training, ARoundStopsAtTheGamesThatAreLeft) {
+    for (const int games : {1, 2, 7})
+        EXPECT_EQ(trainer(3).train_round(Rate, 1, monitor, games).games, games);
 }
 
 TEST_F(Training, SearchReportsTheValueOfBestPlayHoweverMuchItExplores) {
@@ -207,7 +253,6 @@ TEST_F(Training, ANetworkThatGivesNanStopsTheSearch) {
     Network network = trainer(1).network();
     std::ranges::fill(network.parameters().last(Network::Middle * Network::Outputs),
                       std::numeric_limits<float>::quiet_NaN());
-    EXPECT_FALSE(network.finite());
     EXPECT_ERROR(searched(game, {2 * Stones}, "net", 1, &network), "the network gave NaN");
 }
 

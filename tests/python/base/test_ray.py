@@ -158,3 +158,11 @@ def test_without_ray_the_error_says_how_to_install_it(monkeypatch):
     monkeypatch.setitem(sys.modules, "ray", None)
     with pytest.raises(ModuleNotFoundError, match=r"pip install '\.\[ray\]'"):
         nomads.match("assyria", ["random"], backend="ray")
+
+
+def test_alphazero_plays_its_games_on_the_cluster(on_ray, tmp_path):
+    pytest.importorskip("torch")
+    small = {"width": 8, "tables": 3, "simulations": 2, "batch": 16}
+    run = nomads.train("connect_four", tmp_path, method="alphazero", games=4, **small, **on_ray)
+    assert run.games == 4
+    assert run.curve[-1].loss > 0

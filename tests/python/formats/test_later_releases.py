@@ -99,7 +99,7 @@ def test_a_checkpoint_from_before_a_setting_goes_on_with_its_default_alone(tmp_p
         return nomads.train("connect_four", tmp_path, minutes=1e-4, threads=1, width=64, **changes)
 
     first = run()
-    edit_header(tmp_path / "checkpoint.safetensors", '"decay": 0.85, ')
-    with pytest.raises(ValueError, match=r"decay=0\.85, not 0\.5"):
+    edit_header(tmp_path / "checkpoint.safetensors", '"decay": 0.75, ')
+    with pytest.raises(ValueError, match=r"decay=0\.75, not 0\.5"):
         run(decay=0.5)
     assert run().curve == first.curve

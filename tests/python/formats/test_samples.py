@@ -45,13 +45,13 @@ def test_weights_with_a_policy():
     assert nomads.match("origin", [spec, "greedy"], games=20, seed=1).interval[0] > 0.5
 
 
-@pytest.mark.parametrize("method", ["td", "alphazero"])
-def test_checkpoints_and_their_curves(method, tmp_path):
+@pytest.mark.parametrize(("version", "method"), [(1, "td"), (1, "alphazero"), (2, "td")])
+def test_checkpoints_and_their_curves(version, method, tmp_path):
     def rows():
         with (folder / "curve.csv").open(newline="") as file:
             return list(csv.DictReader(file))
 
-    folder = shutil.copytree(SAMPLES / f"checkpoint-1-{method}", tmp_path / "run")
+    folder = shutil.copytree(SAMPLES / f"checkpoint-{version}-{method}", tmp_path / "run")
     stored, before = read_checkpoint(folder / "checkpoint.safetensors", CONNECT_FOUR), rows()
     minutes = (stored.history.seconds + 0.001) / 60
     run = nomads.train(
@@ -60,6 +60,15 @@ def test_checkpoints_and_their_curves(method, tmp_path):
     assert run.games > stored.history.games > 0
     assert all(new.items() >= old.items() for new, old in zip(rows(), before, strict=False))
     assert len(rows()) > len(before)
+
+
+def test_a_checkpoint_keeps_the_defaults_and_the_opponent_of_its_release(tmp_path):
+    folder = shutil.copytree(SAMPLES / "checkpoint-1-td", tmp_path / "run")
+    stored = read_checkpoint(folder / "checkpoint.safetensors", CONNECT_FOUR)
+    run = nomads.train(CONNECT_FOUR, folder, games=stored.history.games + 1, threads=1)
+    assert run.opponent == "mcts:simulations=1000,playouts=random"
+    settings = read_checkpoint(folder / "checkpoint.safetensors", CONNECT_FOUR).settings
+    assert (settings["decay"], settings["exploration"]) == (0.85, 0.025)
 
 
 def test_selfplay_data(tmp_path):

@@ -11,7 +11,7 @@ import pytest
 
 import nomads
 from nomads import _core
-from nomads._formats import weights as _weights
+from nomads._formats import shipped, weights as _weights
 from nomads._formats.tensors import pack
 
 CONNECT_FOUR = nomads.game("connect_four")
@@ -38,7 +38,7 @@ def refusal(data, folder, game=CONNECT_FOUR):
 
 @pytest.mark.parametrize(("name", "players"), SHIPPED)
 def test_shipped_weights_are_small_and_carry_their_command(name, players):
-    path = _weights.shipped_path(name, players)
+    path = shipped.path_of("shipped", name, players)
     assert path.stat().st_size <= 2_000_000
     words = shlex.split(unpacked(path)[1]["command"])
     assert words[:3] == ["nomads", "train", name]
@@ -122,9 +122,10 @@ def test_a_file_that_is_replaced_is_read_again(tmp_path):
 @pytest.mark.parametrize(
     ("options", "agent", "note"),
     [
-        ({}, "net", ""),
-        ({"components": COMPONENTS}, "mcts", "other components"),
-        ({"max_turns": 20}, "mcts", "these options"),
+        ({}, "net", None),
+        ({"recolour": False}, "net", "were trained with the default recolour"),
+        ({"components": COMPONENTS}, "mcts", "for other components (weights=shipped takes"),
+        ({"max_turns": 3}, "mcts", "for other options (weights=shipped takes"),
     ],
 )
 def test_best_uses_the_shipped_weights_or_says_why_not(options, agent, note, run_nomads):
@@ -132,4 +133,27 @@ def test_best_uses_the_shipped_weights_or_says_why_not(options, agent, note, run
     record = nomads.Record(game, tuple(game.new_state().deal(seed=1)))
     done = run_nomads("best", "--simulations=20", "--json", stdin=str(record))
     assert json.loads(done.stdout)["agent"].startswith(f"{agent}:")
-    assert done.stderr == (note and f"note: using mcts, since no weights ship for {note}\n")
+    assert note in done.stderr if note else not done.stderr
+
+
+@pytest.mark.parametrize("edition", ["shipped", "v1"])
+def test_an_edition_that_is_named_plays_on_another_map(edition):
+    box = nomads.game("origin").components
+    box["regions"].append(box["regions"][0] | {"name": "atlantis"})
+    box["borders"].append(["atlantis", "senegal"])
+    game, spec = nomads.game("origin", components=box), f"net:simulations=0,weights={edition}"
+    assert nomads.match(game, [nomads.agent(spec), "greedy"], 20, seed=1).interval[0] > 0.5
+    with pytest.raises(ValueError, match="no weights ship for connect_four"):
+        nomads.network(CONNECT_FOUR, edition)
+
+
+def test_v1_is_the_file_that_a_stored_match_was_played_with():
+    stored = json.loads((COMPONENTS.parent / "match-1-net" / "report.json").read_text())
+    report = nomads.match("assyria", ["net:simulations=0,weights=v1"], 2)
+    assert report.agents[0].weights == stored["agents"][0]["weights"]
+
+
+def test_a_file_that_is_named_like_an_edition_comes_first(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    Path("v1").write_bytes(untrained(nomads.game("assyria")))
+    assert "width 64" in repr(nomads.network("assyria", "v1"))

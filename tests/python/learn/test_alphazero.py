@@ -5,6 +5,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+import safetensors.numpy
 
 import nomads
 
@@ -43,7 +44,7 @@ def written(method, folder):
 
 
 def trained(method):
-    while (step := method.advance(0)).loss is None:
+    while not (step := method.advance(0, 10**6)).losses:
         pass
     return step
 
@@ -59,7 +60,7 @@ def test_it_learns_connect_four(tmp_path):
     method = AlphaZero(CONNECT_FOUR, 1, 1, width=64, simulations=8, tables=256, rate=0.01)
     untrained = strength()
     for step in range(24):
-        method.advance(step / 24)
+        method.advance(step / 24, 10**6)
     assert strength()[0] > untrained[1]
 
 
@@ -67,7 +68,7 @@ def test_it_learns_connect_four(tmp_path):
 def test_it_trains_with_chance_hidden_cards_and_more_players(midgame, tmp_path, name, players):
     state = midgame(name, players)
     method = AlphaZero(state.game, 1, 1, width=8, tables=1, simulations=2, batch=64, reuse=1)
-    assert np.isfinite(trained(method).loss)
+    assert np.isfinite(trained(method).losses["loss"])
     agent = nomads.model_agent(written(method, tmp_path), simulations=4)
     assert agent.choose(state) in state.legal_moves()
 
@@ -149,6 +150,36 @@ def test_train_takes_an_own_model_and_resumes(tmp_path):
     with pytest.raises(ValueError, match=r"the tensor layers.* has shape"):
         wider = nomads.model_agent(longer.weights, model=Own(CONNECT_FOUR, 32))
         wider.choose(CONNECT_FOUR.new_state())
+
+
+def test_a_budget_in_games_repeats_and_gives_the_losses_apart(tmp_path):
+    def run(name):
+        settings = {"method": "alphazero", "games": 6, "seed": 1, "threads": 1, "width": 8} | SMALL
+        return nomads.train(CONNECT_FOUR, tmp_path / name, **settings)
+
+    first, second = run("first"), run("second")
+    assert first.games == 6
+    latest = [(each.folder / "latest.safetensors").read_bytes() for each in (first, second)]
+    assert latest[0] == latest[1]
+    point = first.curve[-1]
+    assert point.loss == pytest.approx(point.policy_loss + 4 * point.win_loss)
+
+
+def test_a_run_starts_from_a_model_and_takes_its_width():
+    method = AlphaZero(CONNECT_FOUR, 1, 1, start=SAMPLE)
+    method.begin()
+    stored = safetensors.numpy.load_file(SAMPLE)
+    np.testing.assert_equal(safetensors.numpy.load(method.weights({})), stored)
+    with pytest.raises(ValueError, match="made for connect_four"):
+        AlphaZero(nomads.game("assyria"), 1, 1, start=SAMPLE)
+
+
+def test_it_learns_from_stored_games(tmp_path):
+    data = nomads.selfplay(CONNECT_FOUR, 8, simulations=10, seed=1, out=tmp_path)
+    method = AlphaZero(CONNECT_FOUR, 1, 1, data=tmp_path, width=16, batch=32, rate=0.01)
+    steps = [method.advance(0, 1) for _ in range(8)]
+    assert {(step.games, step.positions) for step in steps} == {(8, len(data))}
+    assert steps[-1].losses["loss"] < 0.9 * steps[0].losses["loss"]
 
 
 def test_a_spec_names_a_file_of_the_default_model(tmp_path):

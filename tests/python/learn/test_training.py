@@ -4,15 +4,15 @@ import csv
 import json
 import shlex
 import signal
-from pathlib import Path
 
 import numpy as np
 import pytest
 
 import nomads
 from nomads._apps.cli.train import _settings_from
-from nomads._formats import weights as _weights
+from nomads._formats import shipped, weights as _weights
 from nomads._formats.tensors import read_header
+from nomads._learn.selfplay.files import read_shard
 from nomads._learn.training.checkpoint import read_checkpoint
 from nomads._learn.training.td import TemporalDifference
 
@@ -21,8 +21,21 @@ COMMAND = ["train", "connect_four", "--threads=1", "--set=width=64"]
 
 
 def train(out, game=CONNECT_FOUR, **changes):
-    settings = {"minutes": 0.001, "seed": 1, "threads": 1, "width": 64}
+    settings = {"seed": 1, "threads": 1, "width": 64} | (
+        {} if "games" in changes else {"minutes": 0.001}
+    )
     return nomads.train(game, out, **settings | changes)
+
+
+def begun(game=CONNECT_FOUR, threads=1, **settings):
+    method = TemporalDifference(game, 1, threads, **settings)
+    method.begin()
+    return method
+
+
+def share_of(run, opponent, games=400):
+    agents = [f"net:simulations=0,weights={run.folder / 'latest.safetensors'}", opponent]
+    return nomads.match(run.game, agents, games, seed=1)
 
 
 def checkpoint_in(folder):
@@ -38,58 +51,104 @@ def contents(folder):
 
 
 def test_it_learns_connect_four(tmp_path):
-    def strength(name):
-        (tmp_path / name).write_bytes(method.weights({}))
-        agents = [method.agent(tmp_path / name), "uct:simulations=30"]
-        return nomads.match(CONNECT_FOUR, agents, games=400, seed=1).interval
-
-    method, rounds = TemporalDifference(CONNECT_FOUR, 1, 1, width=64), 200
-    untrained = strength("before")
-    for done in range(rounds):
-        method.advance(done / rounds)
-    assert untrained[1] < 0.5 < strength("after")[0]
+    run = train(tmp_path, games=20_000, opponent="uct:simulations=30")
+    assert run.curve[0].win_share_high < 0.5 < share_of(run, "uct:simulations=30").interval[0]
 
 
 @pytest.mark.parametrize(("name", "players"), [("assyria", 3), ("origin", 4)])
 def test_it_trains_with_chance_hidden_cards_and_more_players(name, players, midgame, tmp_path):
     state = midgame(name, players)
-    method = TemporalDifference(state.game, 1, 2, width=64)
-    step = method.advance(0)
-    assert step.positions > step.games > 0
-    assert np.isfinite(step.loss)
+    method = begun(state.game, threads=2, width=64)
+    step = method.advance(0, 20)
+    assert step.positions > step.games == 20
+    assert np.isfinite(list(step.losses.values())).all()
+    assert ("policy_loss" in step.losses) == (name == "origin")
     (tmp_path / "net").write_bytes(method.weights({}))
-    assert nomads.agent(method.agent(tmp_path / "net")).choose(state) in state.legal_moves()
+    assert nomads.agent(method.agent(tmp_path / "net", 0)).choose(state) in state.legal_moves()
 
 
-def test_a_restored_method_learns_exactly_what_an_unbroken_one_does():
-    unbroken, restored = (TemporalDifference(CONNECT_FOUR, 1, 2, width=64) for _ in range(2))
-    for _ in range(3):
-        unbroken.advance(0)
-    restored.restore(*unbroken.save())
-    assert restored.advance(0.5) == unbroken.advance(0.5)
-    np.testing.assert_equal(restored.save(), unbroken.save())
+def test_a_budget_in_games_repeats_even_if_the_run_is_stopped(tmp_path):
+    def stop(run):
+        if run.games > 1000:
+            raise KeyboardInterrupt
+
+    unbroken = train(tmp_path / "unbroken", games=3001, threads=3)
+    with pytest.raises(KeyboardInterrupt):
+        train(tmp_path / "stopped", games=3001, threads=3, callback=stop)
+    stopped = train(tmp_path / "stopped", games=3001, threads=3)
+    assert unbroken.games == stopped.games == 3001
+    for name in ("best.safetensors", "latest.safetensors"):
+        assert contents(unbroken.folder)[name] == contents(stopped.folder)[name]
+    assert [p.margin for p in unbroken.curve] == [p.margin for p in stopped.curve]
 
 
-def test_a_run_starts_from_weights_for_fewer_seats_and_other_options(tmp_path):
-    two = _weights.shipped_path("origin", 2)
+def test_it_learns_from_the_files_of_self_play(tmp_path):
+    opening = CONNECT_FOUR.new_state()
+    starts = [opening, nomads.Record(CONNECT_FOUR, (CONNECT_FOUR.move("1"),)).replay()]
+    nomads.selfplay(CONNECT_FOUR, 600, simulations=8, seed=1, out=tmp_path / "data", starts=starts)
+    run = train(tmp_path / "run", games=3000, data=tmp_path / "data")
+    assert share_of(run, "greedy").interval[0] > 0.7
+    assert "--data " in header_of(run.weights)["command"]
+    with pytest.raises(ValueError, match=r"games-0+\.safetensors: .*made for connect_four"):
+        train(tmp_path / "other", "assyria", data=tmp_path / "data")
+
+
+def test_a_stored_game_that_breaks_the_rules_is_refused_by_its_file(tmp_path):
+    nomads.selfplay(CONNECT_FOUR, 1, simulations=2, seed=1, out=tmp_path / "data")
+    shard = read_shard(next((tmp_path / "data").iterdir()), None)
+    shard.data._columns["record_moves"] = np.zeros_like(shard.data._columns["record_moves"])
+    shard.write(tmp_path / "data")
+    with pytest.raises(
+        ValueError, match=r"games-0+\.safetensors: a game has a move that is not legal"
+    ):
+        train(tmp_path / "run", data=tmp_path / "data")
+
+
+def test_a_best_response_to_random_play_expects_to_win_from_either_seat(tmp_path):
+    run = train(tmp_path, games=20_000, against="random")
+    assert run.opponent == "random"
+    network = nomads.network(CONNECT_FOUR, tmp_path / "latest.safetensors")
+    state = CONNECT_FOUR.new_state()
+    for seat in (0, 1):
+        state.play("4")
+        assert network.evaluate([state.view(seat)]).lead[0, seat] > 0.7
+
+
+def test_a_run_starts_from_narrower_weights_for_fewer_seats_and_other_options(tmp_path):
+    two = shipped.path_of("v1", "origin", 2)
     three = nomads.game("origin", 3, max_turns=30)
-    method = TemporalDifference(three, 1, 1, start=two)
+    method = begun(three, start=two)
     (tmp_path / "net").write_bytes(method.weights({}))
-    report = nomads.match(three, [method.agent(tmp_path / "net"), "greedy"], games=30, seed=1)
+    report = nomads.match(three, [method.agent(tmp_path / "net", 0), "greedy"], games=30, seed=1)
     assert report.interval[0] > 0.5
     assert header_of(tmp_path / "net")["earlier_commands"][-1] == header_of(two)["command"]
 
 
-def test_a_run_on_another_map_starts_from_the_shipped_weights(tmp_path):
-    box = json.loads((Path(__file__).parents[3] / "games/origin/components.json").read_text())
+def test_a_wider_network_begins_with_the_opinions_of_its_start(midgame, tmp_path):
+    state = midgame("assyria")
+    (tmp_path / "net").write_bytes(begun(state.game, start="v1", width=256).weights({}))
+    wide, narrow = (nomads.network(state.game, name) for name in (tmp_path / "net", "v1"))
+    assert "width 256" in repr(wide)
+    views = [state.view(0), state.view(1)]
+    assert wide.evaluate(views).lead == pytest.approx(narrow.evaluate(views).lead, abs=1e-3)
+
+
+def test_a_run_on_another_map_starts_from_the_shipped_weights():
+    box = nomads.game("origin").components
     box["regions"].append(box["regions"][0] | {"name": "atlantis"})
     box["borders"].append(["atlantis", "senegal"])
-    (tmp_path / "box.json").write_text(json.dumps(box))
-    game = nomads.game("origin", components=tmp_path / "box.json")
-    method = TemporalDifference(game, 1, 1, start="shipped")
-    assert method.advance(0).games > 0
-    shipped = _weights.shipped_weights(nomads.game("origin")).network
-    assert len(method.save()[0]["policy.factors"]) > shipped.factors()
+    method = begun(nomads.game("origin", components=box), start="shipped")
+    assert method.advance(0, 5).games == 5
+    assert len(method.save()[0]["policy.factors"]) > nomads.game("origin")._facts.factors
+
+
+def test_the_curve_can_be_read_by_tensorboard(tmp_path):
+    reader = pytest.importorskip("tensorboard.backend.event_processing.plugin_event_accumulator")
+    run = train(tmp_path, games=1, tensorboard=True)
+    events = reader.EventAccumulator(str(tmp_path / "tensorboard"))
+    events.Reload()
+    assert [event.step for event in events.Tensors("win_share")] == [0, 1]
+    assert len(events.Tensors("win_loss")) == sum(p.win_loss is not None for p in run.curve) == 1
 
 
 def test_the_command_starts_from_a_file_and_says_so_in_the_weights(run_nomads, tmp_path):
@@ -99,28 +158,38 @@ def test_the_command_starts_from_a_file_and_says_so_in_the_weights(run_nomads, t
     assert f"--start {shlex.quote(str(first.weights))}" in header["command"]
     assert header["earlier_commands"] == [header_of(first.weights)["command"]]
     with pytest.raises(ValueError, match=r"this run has start=.*first run"):
-        train(tmp_path / "second", seed=None)
+        train(tmp_path / "second", seed=None, start=None)
 
     first.weights.unlink()
-    longer = train(tmp_path / "second", seed=None, start=first.weights, minutes=0.02)
+    longer = train(tmp_path / "second", seed=None, minutes=0.02)
     latest = header_of(longer.folder / "latest.safetensors")
     assert latest["earlier_commands"] == header["earlier_commands"]
 
 
 def test_a_run_reports_its_strength_and_keeps_the_checkpoint_that_won(tmp_path):
     reports = []
-    run = train(tmp_path, minutes=0.01, callback=reports.append)
+    run = train(tmp_path, games=10_000, callback=reports.append)
     assert 0 < reports[0].games <= reports[-1].games == run.games
     assert (run.curve[0].games, run.curve[-1].games) == (0, run.games)
     for point in run.curve[1:]:
         assert point.win_share_low <= point.win_share <= point.win_share_high
-        assert point.is_best == (point.share_against_best >= 0.5)
+        assert point.games_against_best >= 32
+    # A checkpoint that is a little ahead is not enough.
+    ahead = [point.is_best for point in run.curve[1:] if point.margin_against_best > 0]
+    assert set(ahead) == {True, False}
+    assert sum(ahead) == sum(point.is_best for point in run.curve[1:])
     winners = [point.games for point in run.curve if point.is_best]
     assert header_of(run.weights)["training_games"] == winners[-1]
     with (tmp_path / "curve.csv").open(newline="") as file:
         assert [int(row["games"]) for row in csv.DictReader(file)] == [p.games for p in run.curve]
     assert (tmp_path / "curve.png").read_bytes().startswith(b"\x89PNG")
-    assert train(tmp_path, minutes=0.01).curve == run.curve  # it is finished
+    assert train(tmp_path, games=10_000).curve == run.curve  # it is finished
+
+
+def test_weights_that_have_not_changed_are_never_promoted(tmp_path):
+    run = train(tmp_path, games=10_000, rate=0)
+    assert len(run.curve) > 3
+    assert not any(point.is_best for point in run.curve[1:])
 
 
 def test_ctrl_c_saves_the_run_where_it_stands(tmp_path):
@@ -192,6 +261,7 @@ def test_another_runs_folder_is_refused_and_left_alone(tmp_path):
     for changes, message in [
         ({"seed": 2}, "seed=1, not 2"),
         ({"width": 128}, "width=64, not 128"),
+        ({"opponent": "greedy"}, "opponent=mcts:simulations=100, not greedy"),
         ({"game": "assyria"}, "made for connect_four, not assyria"),
     ]:
         with pytest.raises(ValueError, match=f"checkpoint.safetensors: .*{message}"):
@@ -243,8 +313,14 @@ def test_a_folder_that_a_spec_cannot_name_is_refused_with_the_cause(
         ({"rate": float("nan")}, "rate must be"),
         ({"start": "shipped"}, "no weights ship for connect_four"),
         ({"start": "nowhere.safetensors"}, "nowhere.safetensors"),
-        ({"start": _weights.shipped_path("origin", 2)}, "made for origin, not connect_four"),
-        ({"start": "shipped", "game": "origin"}, "have width 128, not 64"),
+        ({"start": shipped.path_of("v1", "origin", 2)}, "made for origin, not connect_four"),
+        ({"start": "v1", "game": "origin"}, "have width 128, and cannot shrink to 64"),
+        ({"games": 0}, "games must be"),
+        ({"games": 10, "minutes": 1}, "in minutes or in games, not both"),
+        ({"opponent": "mtcs"}, "did you mean mcts"),
+        ({"against": "py:my:Agent"}, "against= takes random, greedy, uct, mcts or net"),
+        ({"against": "greedy", "data": "games"}, "give one"),
+        ({"data": "nowhere"}, "nowhere"),
     ],
 )
 def test_bad_settings_are_named(changes, message, tmp_path):

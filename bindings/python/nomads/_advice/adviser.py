@@ -14,7 +14,7 @@ from nomads._agents.result import SearchResult
 from nomads._agents.search import analyse
 from nomads._agents.spec import Spec
 from nomads._base.checks import quoted, seed_of, threads_of
-from nomads._formats.weights import default_agent
+from nomads._formats.shipped import default_agent
 from nomads._games.kit import kit_of
 from nomads._model.game import Game
 from nomads._model.state import State, View, movers_view

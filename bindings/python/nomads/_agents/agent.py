@@ -13,7 +13,7 @@ from nomads._agents.result import SearchResult, result_of
 from nomads._agents.spec import Spec
 from nomads._base.checks import printable, quoted, seed_of
 from nomads._base.errors import if_memory_runs_out
-from nomads._formats.weights import load_weights, shipped_weights
+from nomads._formats.shipped import weights_named
 from nomads._model.game import Game, Move
 from nomads._model.state import State, View, movers_view
 
@@ -82,8 +82,7 @@ class Entrant:
             )
         self.spec, self.weights = spec, None
         if spec.name == "net" and spec.searches:  # a fault in the settings is named first
-            path = spec.weights
-            self.weights = load_weights(path, game) if path else shipped_weights(game)
+            self.weights = weights_named(spec.weights, game)
 
     @property
     def digest(self) -> str | None:

@@ -13,14 +13,9 @@ from numpy.typing import NDArray
 from nomads._base.checks import optional_import
 from nomads._base.files import PathLike, typed_path
 from nomads._base.saving import write_atomically
+from nomads._formats.shipped import weights_named
 from nomads._formats.tensors import Tensors
-from nomads._formats.weights import (
-    load_weights,
-    network_of,
-    shipped_weights,
-    tensors_of,
-    weights_file,
-)
+from nomads._formats.weights import network_of, tensors_of, weights_file
 from nomads._model.game import Game, game_of
 from nomads._model.starts import require_same_game
 from nomads._model.state import View
@@ -104,7 +99,7 @@ class Network:
 def network(
     game: Game | str, path: PathLike | None = None, *, players: int | None = None
 ) -> Network:
-    """The network that ships for this game, or the one in a file of weights."""
+    """The network that ships for this game, or the one in a file, or "v1"."""
     game = game_of(game, players)
-    weights = shipped_weights(game) if path is None else load_weights(typed_path(path), game)
+    weights = weights_named(path, game)
     return Network(game, tensors_of(weights.network, np.float32))

@@ -15,6 +15,7 @@ from nomads._agents.evaluator_agent import EvaluatorAgent
 from nomads._agents.spec import Kind, Spec
 from nomads._base.checks import optional_import, quoted, seed_of
 from nomads._base.files import PathLike, require_existing
+from nomads._formats.shipped import is_edition
 
 if TYPE_CHECKING:
     import torch
@@ -63,7 +64,8 @@ def model_agent(
 
 def _native_agent(spec: Spec, seed: int | None) -> Agent:
     made = Agent(str(spec), seed_of(seed))
-    if spec.weights:  # not in Agent itself, which may be unpickled on a node that lacks the file
+    # Not in Agent itself, which may be unpickled on a node that lacks the file.
+    if spec.weights and not is_edition(spec.weights):
         require_existing(spec.weights)
     return made
 

@@ -1,4 +1,4 @@
-"""The native networks as files, and those that ship."""
+"""The native networks as files."""
 
 import functools
 import hashlib
@@ -10,14 +10,13 @@ from numpy.typing import DTypeLike
 
 from nomads import _core
 from nomads._formats.tensors import TensorFormat, Tensors, checked
-from nomads._games.kit import kit_of
 from nomads._model.game import Game
 
 NETWORK = TensorFormat("network", 64 << 20)
 MODEL = TensorFormat("model", 8 << 30)
 
 _DENSE, _MIDDLE, _OUTPUTS, _POLICY_RANK = 24, 16, 8, 32
-FEATURE_ROWS = ("first.weight", "policy.weight")
+_FEATURE_ROWS = ("first.weight", "policy.weight")
 
 
 def _shapes(features: int, width: int, factors: int) -> dict[str, tuple[int, ...]]:
@@ -43,13 +42,17 @@ def tensors_of(network: _core.Network, feature_rows: DTypeLike = np.float16) -> 
     ends = np.cumsum([np.prod(shape) for shape in shapes.values()])
     layers = zip(shapes.items(), np.split(network.parameters(), ends[:-1]), strict=True)
     tensors: Tensors = {name: flat.reshape(shape) for (name, shape), flat in layers}
-    for name in tensors.keys() & FEATURE_ROWS:
+    for name in tensors.keys() & _FEATURE_ROWS:
         tensors[name] = tensors[name].astype(feature_rows)
     return tensors | {"baseline": network.baseline()}
 
 
 def width_of(tensors: Tensors) -> int:
     return len(checked(tensors, "first.bias", (None,)))
+
+
+def without_policy(tensors: Tensors) -> Tensors:
+    return {name: tensor for name, tensor in tensors.items() if not name.startswith("policy.")}
 
 
 def network_of(tensors: Tensors, game: Game) -> _core.Network:
@@ -94,30 +97,3 @@ def _load_weights(path: Path, game: Game, _version: object) -> Weights:
     with NETWORK.read(path) as (tensors, header, data):
         game._check_whole_stamp(header)
         return Weights(tensors, game, hashlib.sha256(data).hexdigest())
-
-
-def shipped_path(name: str, players: int) -> Path | None:
-    return next(kit_of(name)._files(f"weights/{name}-{players}.safetensors"), None)
-
-
-def why_none_ship(game: Game) -> str | None:
-    """None if weights come with nomads for just this game."""
-    if shipped_path(game.name, game.players) is None:
-        return f"no weights ship for {game.name} with {game.players} players"
-    if game == Game(game.name, game.players, {}):
-        return None
-    what = "other components" if "components" in game.options else "these options"
-    return f"no weights ship for {what}"
-
-
-def shipped_weights(game: Game) -> Weights:
-    path, why_none = shipped_path(game.name, game.players), why_none_ship(game)
-    if path is None or why_none:
-        raise ValueError(f"{why_none}: train some and give weights=FILE, or use mcts")
-    return load_weights(path, game)
-
-
-def default_agent(game: Game) -> tuple[str, str | None]:
-    """The strongest agent that needs no file, and a note if that is not `net`."""
-    why_none = why_none_ship(game)
-    return ("mcts", f"using mcts, since {why_none}") if why_none else ("net", None)

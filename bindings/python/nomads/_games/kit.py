@@ -122,6 +122,10 @@ class GameKit:
         """The short form in which a position file has an item of a section."""
         return item
 
+    def _weights_serve(self, game: Game) -> bool:
+        """Whether the shipped weights beat `mcts` with options other than the defaults."""
+        return False
+
     def _files(self, pattern: str) -> Iterator[Path]:
         return iter(sorted(Path(self.folder).glob(pattern)) if self.folder else [])
 

@@ -10,7 +10,7 @@ from nomads import _core
 from nomads._apps.bench import jobs, peers
 from nomads._apps.bench.jobs import STAGES, position
 from nomads._apps.bench.report import BenchReport, Row
-from nomads._formats.weights import shipped_weights, why_none_ship
+from nomads._formats.shipped import weights_named, why_none_serve
 from nomads._model.state import State
 
 Job = Callable[[int], float]  # from a seed to a rate
@@ -49,7 +49,7 @@ class _Case:
 
 
 def _agents(case: _Case) -> Iterator[Row]:
-    for agent in ("mcts",) if why_none_ship(case.state.game) else ("net", "mcts"):
+    for agent in ("mcts",) if why_none_serve(case.state.game) else ("net", "mcts"):
         job = partial(jobs.simulations, case.state, case.share(10), agent=agent)
         yield case.beside_openspiel(
             f"{agent} simulations", job, partial(peers.mcts, case.share(10))
@@ -72,7 +72,7 @@ def _threads(case: _Case) -> Iterator[Row]:
     )
     for work, rate in {"a tree each": root, "shared tree": tree, "processes": apart}.items():
         yield case.row(work, rate, ("one thread", one), threads=threads)
-    if not why_none_ship(case.state.game):
+    if not why_none_serve(case.state.game):
         net = partial(jobs.simulations, case.state, case.share(2), agent="net")
         one, tree = case.time(net, partial(net, threads=threads, parallel="tree"))
         yield case.row("net, shared tree", tree, ("one thread", one), threads=threads)
@@ -106,9 +106,9 @@ def _stepping(case: _Case) -> Iterator[Row]:
 
 
 def _network(case: _Case) -> Iterator[Row]:
-    if why_none_ship(case.state.game):
+    if why_none_serve(case.state.game):
         return
-    network = shipped_weights(case.state.game).network
+    network = weights_named(None, case.state.game).network
     playouts, evaluations, simulations, games = case.time(
         partial(jobs.playouts, case.state, case.share(5)),
         partial(jobs.evaluations, case.state, network, case.share(1000)),
@@ -182,7 +182,7 @@ def _peer_rows(size: int, runs: int) -> Iterator[Row]:
 def signature() -> int:
     states = [position(about["name"], about["min_players"]) for about in _core.games()]
     searches = [(s, 5000, f"mcts:playouts={kind}") for s in states for kind in ("random", "guided")]
-    searches += [(s, 1000, "net") for s in states if not why_none_ship(s.game)]
+    searches += [(s, 1000, "net") for s in states if not why_none_serve(s.game)]
     return sum(jobs.searched(s, size, 1, agent=agent).stats.nodes for s, size, agent in searches)
 
 

@@ -4,7 +4,7 @@ from typing import Any
 from nomads import _core
 from nomads._apps.cli import common
 from nomads._base.version import NOMADS_VERSION
-from nomads._formats.weights import shipped_path
+from nomads._formats.shipped import path_of
 from nomads._model.game import game_of
 
 CMAKE_DIR = Path(_core.__file__).parent / "lib" / "cmake" / "nomads"
@@ -16,7 +16,7 @@ def _facts_of(about: dict[str, Any]) -> dict[str, Any]:
     return about | {
         "options": game.options,
         "fingerprint": game._stamp()["fingerprint"],
-        "weights_for_players": [n for n in counts if shipped_path(game.name, n)],
+        "weights_for_players": [n for n in counts if path_of("shipped", game.name, n)],
     }
 
 

@@ -25,7 +25,7 @@ from nomads._apps.serve.editing import Editing
 from nomads._apps.serve.guard import Guard, RefusalError
 from nomads._base.checks import printable, quoted, seed_of
 from nomads._formats.session import Session
-from nomads._formats.weights import default_agent
+from nomads._formats.shipped import default_agent
 from nomads._games.kit import kit_of
 from nomads._games.pictures import Picture
 from nomads._games.seats import COLOURS, LONGEST_NAME

@@ -67,6 +67,9 @@ class Assyria(GameKit):
     def _likeliest(self, table: Table, piles: Collection[str]) -> Table:
         return assumptions.likeliest(table, piles)
 
+    def _weights_serve(self, game: Game) -> bool:
+        return True
+
     def _blank(self, game: Game) -> Table:
         return editor.blank(game)
 

@@ -14,6 +14,8 @@ from nomads._model.state import State, Table, View
 
 _ACTIONS = ("evolve", "migrate", "swap")
 
+_TURNS_FOR_THE_WEIGHTS = 10  # in shorter games they do not beat mcts
+
 
 class Origin(GameKit):
     folder = Path(__file__).parent
@@ -86,6 +88,9 @@ class Origin(GameKit):
         if table["player"] is not None and table["turn"] and "turn" not in written:
             yield "turn", f"this is taken to be turn {table['turn']}, to judge by the villages"
             yield "player", f"seat {table['player']} is taken to be the one to move"
+
+    def _weights_serve(self, game: Game) -> bool:
+        return bool(game.options["max_turns"] >= _TURNS_FOR_THE_WEIGHTS)
 
     def _blank(self, game: Game) -> Table:
         return editor.blank(game)

@@ -108,11 +108,17 @@ def _check(columns: Columns, game: Game) -> None:
     column("record_moves", (column("record_lengths", (games,)),), game._facts.num_ids - 1)
 
 
-def load_selfplay(path: PathLike) -> SelfplayData:
-    """The games in a folder that `selfplay` wrote, in order, or in one of its files."""
+def data_paths(path: PathLike) -> list[Path]:
+    """The files of a folder that `selfplay` wrote, in order, or the one file that is named."""
     path = typed_path(path)
     paths = shard_paths(path) if path.is_dir() else [path]
     if not paths:
         raise ValueError(f"{printable(path)}: this folder has no files named games-*.safetensors")
+    return paths
+
+
+def load_selfplay(path: PathLike) -> SelfplayData:
+    """The games in a folder that `selfplay` wrote, in order, or in one of its files."""
+    paths = data_paths(path)
     first = read_shard(paths[0], None).data
     return joined([first, *(read_shard(other, first.game).data for other in paths[1:])])

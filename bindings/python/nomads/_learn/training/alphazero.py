@@ -1,10 +1,10 @@
 """AlphaZero (Silver et al., 2018) with Gumbel search (Danihelka et al., 2022), for any model."""
 
-import functools
 import math
+import os
 import statistics
 from collections.abc import Mapping
-from dataclasses import asdict, dataclass
+from dataclasses import asdict
 from pathlib import Path
 from types import SimpleNamespace
 from typing import Any
@@ -13,47 +13,41 @@ import numpy as np
 import torch
 
 from nomads import _core
-from nomads._agents.evaluator import BatchedSearch
 from nomads._agents.pytorch.agent import ModelAgent
-from nomads._agents.pytorch.files import arrays_of, description_of, tensors_like
+from nomads._agents.pytorch.files import ModelFile, arrays_of, description_of, tensors_like
 from nomads._agents.pytorch.models import (
     MAX_WIDTH,
     DefaultModel,
     ModelEvaluator,
     best_device,
-    evaluating,
     require_module,
     torch_seed,
     torch_threads,
 )
 from nomads._base.checks import printable, real_number, whole_number
+from nomads._base.files import PathLike, typed_path
+from nomads._base.jobs import check_backend
 from nomads._formats.tensors import Tensors
 from nomads._formats.weights import MODEL
-from nomads._learn.selfplay.tables import Table, data_of, play_round
-from nomads._learn.training.method import DivergedError, Step, Yardstick
+from nomads._learn.training.method import DivergedError, Step
 from nomads._learn.training.replay import Replay, Samples, value_targets
+from nomads._learn.training.sources import (
+    Counts,
+    LocalGames,
+    Play,
+    RemoteGames,
+    Source,
+    StoredGames,
+)
 from nomads._model.game import Game
 
-_EVALUATIONS_IN_A_STEP = 16_000
 _WARM_UP_UPDATES = 30
 _VALUE_WEIGHT = 4
 _MOMENTS = ("exp_avg", "exp_avg_sq")
 
 
-@dataclass
-class _Counts:
-    steps: int = 0
-    games: int = 0
-    """Those begun. Games under way are not saved, and a resumed run begins new ones."""
-    updates: int = 0
-    owed: int = 0
-    """Positions that are still to be drawn from the replay buffer and trained on."""
-
-
 class AlphaZero:
-    yardstick = Yardstick(
-        "mcts:simulations=100,playouts=random", opponent_games=0.2, rival_games=0.1
-    )
+    opponent = "mcts:simulations=100"
 
     def __init__(
         self,
@@ -72,7 +66,14 @@ class AlphaZero:
         decay: float = 0.85,
         softness: float = 10,
         device: str | torch.device | None = None,
+        start: PathLike | None = None,
+        data: PathLike | None = None,
+        backend: str = "local",
+        address: str | None = None,
     ) -> None:
+        check_backend(backend, address)
+        if data is not None and backend != "local":
+            raise ValueError("with data=, no games are played, so there is no use for a backend")
         self._game, self._seed, self._threads = game, seed, threads
         self._settings = SimpleNamespace(
             simulations=whole_number("simulations", simulations, 2, 100_000),
@@ -83,8 +84,13 @@ class AlphaZero:
             reuse=real_number("reuse", reuse, 0.01, 1000),
             decay=real_number("decay", decay, 0, 1),
             softness=real_number("softness", softness, 0, 1000),
+            start=None if start is None else os.fspath(start),
+            data=None if data is None else os.fspath(data),
         )
+        self.simulations: int = self._settings.simulations
         if model is None:
+            if width is None and start is not None:
+                width = description_of(_model_in(start, None, game))["width"]
             width = whole_number("width", 128 if width is None else width, 1, MAX_WIDTH)
             model = DefaultModel(game, width, seed)
         elif width is not None:
@@ -94,45 +100,39 @@ class AlphaZero:
         self._optimizer = torch.optim.AdamW(
             self._model.parameters(), self._settings.rate, (0.9, 0.99)
         )
-        self._search = BatchedSearch(
-            "mcts:selection=gumbel,noise=1", {"simulations": self._settings.simulations}
-        )
         self._replay = Replay.empty(game)
-        self._counts = _Counts()
-        self._tables: list[Table] = []
+        self._counts = Counts()
+        play = Play(game, seed, self._settings.tables, self.simulations)
+        self._source: Source = LocalGames(play, self._model)
+        if data is not None:
+            self._source = StoredGames(game, data)
+        elif backend != "local":
+            self._source = RemoteGames(play, self._model, backend, address, threads)
 
     def settings(self) -> dict[str, Any]:
         return description_of(self._model) | vars(self._settings)
 
-    def advance(self, progress: float) -> Step:
+    def begin(self) -> None:
+        if self._settings.start is not None:
+            trained = _model_in(self._settings.start, self._model, self._game)
+            self._model.load_state_dict(trained.state_dict())
+
+    def advance(self, progress: float, games_left: int) -> Step:
         self._counts.steps += 1
         seed = _core.mix(self._seed, self._counts.steps)
         with torch_threads(self._threads), torch_seed(seed):
-            games, positions = self._play()
-            losses = self._learn(progress, np.random.default_rng(seed))
-        return Step(games, positions, statistics.fmean(losses) if losses else None)
+            data = self._source.next_games(self._counts, games_left)
+            if data is None:
+                return Step(0, 0, {})
+            targets = value_targets(data, self._settings.softness, self._settings.decay)
+            self._replay = self._replay.extended(data, targets, self._settings.buffer)
+            self._counts.owed += math.ceil(self._settings.reuse * len(data))
+            updates = self._learn(progress, np.random.default_rng(seed))
+        means = map(statistics.fmean, zip(*updates, strict=True))
+        losses = dict(zip(("loss", "policy_loss", "win_loss"), means, strict=False))
+        return Step(len(data.scores), len(data), losses)
 
-    def _play(self) -> tuple[int, int]:
-        """Makes a few moves at every table, and returns the games and positions that ended."""
-        while len(self._tables) < self._settings.tables:
-            self._tables.append(Table(self._game, self._seed, self._counts.games, sampled=0))
-            self._counts.games += 1
-        search = functools.partial(self._search.run, self._evaluator)
-        in_a_round = self._settings.tables * self._settings.simulations
-        with evaluating(self._model):
-            for _ in range(max(1, _EVALUATIONS_IN_A_STEP // in_a_round)):
-                play_round(self._game, self._tables, search)
-        finished = [table for table in self._tables if table.is_over]
-        if not finished:
-            return 0, 0
-        self._tables = [table for table in self._tables if not table.is_over]
-        data = data_of(self._game, finished)
-        targets = value_targets(data, self._settings.softness, self._settings.decay)
-        self._replay = self._replay.extended(data, targets, self._settings.buffer)
-        self._counts.owed += math.ceil(self._settings.reuse * len(data))
-        return len(finished), len(data)
-
-    def _learn(self, progress: float, rng: np.random.Generator) -> list[float]:
+    def _learn(self, progress: float, rng: np.random.Generator) -> list[list[float]]:
         losses = []
         self._model.train()
         while self._counts.owed >= self._settings.batch:
@@ -140,7 +140,8 @@ class AlphaZero:
             for group in self._optimizer.param_groups:
                 group["lr"] = self._settings.rate * warmth * (1 - 0.95 * progress)
             self._optimizer.zero_grad()
-            loss = self._loss(self._replay.sample(self._settings.batch, rng))
+            policy_loss, win_loss = self._losses(self._replay.sample(self._settings.batch, rng))
+            loss = policy_loss + _VALUE_WEIGHT * win_loss
             torch.autograd.backward(loss)
             size = torch.nn.utils.clip_grad_norm_(self._model.parameters(), 1)
             if not (loss + size).isfinite():
@@ -148,10 +149,10 @@ class AlphaZero:
             self._optimizer.step()
             self._counts.updates += 1
             self._counts.owed -= self._settings.batch
-            losses.append(loss.item())
+            losses.append([part.item() for part in (loss, policy_loss, win_loss)])
         return losses
 
-    def _loss(self, samples: Samples) -> torch.Tensor:
+    def _losses(self, samples: Samples) -> tuple[torch.Tensor, torch.Tensor]:
         """The cross-entropy of the policy, over the legal moves, and of the shares of the win."""
         tensor = self._evaluator.tensor
         logits, values = self._evaluator.predict(samples.features, samples.rows, samples.moves)
@@ -159,8 +160,7 @@ class AlphaZero:
         table = logits.new_full((len(values), int(samples.columns.max()) + 1), -math.inf)
         logs = table.index_put(places, logits).log_softmax(dim=1)[places]
         policy_loss = -(tensor(samples.policy) * logs).sum() / len(values)
-        value_loss = torch.nn.functional.cross_entropy(values, tensor(samples.values))
-        return policy_loss + _VALUE_WEIGHT * value_loss
+        return policy_loss, torch.nn.functional.cross_entropy(values, tensor(samples.values))
 
     def save(self) -> tuple[Tensors, dict[str, Any]]:
         tensors = arrays_of(self._model.state_dict(), "model.") | self._replay.tensors("replay.")
@@ -169,7 +169,7 @@ class AlphaZero:
         return tensors, asdict(self._counts)
 
     def restore(self, tensors: Tensors, state: Mapping[str, Any]) -> None:
-        counts = {key: whole_number(key, state.get(key), 0, 2**62) for key in asdict(_Counts())}
+        counts = {key: whole_number(key, state.get(key), 0, 2**62) for key in asdict(Counts())}
         replay = Replay.of(tensors, "replay.", self._game)
         weights = tensors_like(self._model.state_dict(), tensors, "model.")
         moments = {
@@ -183,16 +183,21 @@ class AlphaZero:
         }
         self._model.load_state_dict(weights)
         self._optimizer.load_state_dict(self._optimizer.state_dict() | {"state": moments})
-        self._counts, self._replay, self._tables = _Counts(**counts), replay, []
+        self._counts, self._replay = Counts(**counts), replay
 
     def weights(self, notes: Mapping[str, Any]) -> bytes:
         tensors = arrays_of(self._model.state_dict())
         return MODEL.pack(tensors, self._game, **description_of(self._model), **notes)
 
-    def agent(self, weights: Path) -> ModelAgent:
-        return ModelAgent(
-            weights, self._model, self._seed, {"simulations": self._settings.simulations}
-        )
+    def agent(self, weights: Path, simulations: int) -> ModelAgent:
+        return ModelAgent(weights, self._model, self._seed, {"simulations": simulations})
+
+    def close(self) -> None:
+        self._source.close()
+
+
+def _model_in(path: PathLike, like: torch.nn.Module | None, game: Game) -> torch.nn.Module:
+    return ModelFile(typed_path(path), like).model_for(game)
 
 
 def _moved(model: torch.nn.Module, device: str | torch.device | None) -> torch.nn.Module:

@@ -13,7 +13,11 @@ from nomads._learn.training.curve import CurvePoint
 from nomads._learn.training.method import Method
 from nomads._model.game import Game
 
-CHECKPOINT = TensorFormat("checkpoint", 8 << 30)
+CHECKPOINT = TensorFormat("checkpoint", 8 << 30, version=2)
+_OPPONENTS_OF_VERSION_1 = {
+    "td": "mcts:simulations=1000,playouts=random",
+    "alphazero": "mcts:simulations=100,playouts=random",
+}
 
 
 @dataclass
@@ -22,10 +26,15 @@ class History:
 
     method: str
     seed: int
+    opponent: str
     seconds: float = 0
     games: int = 0
     positions: int = 0
     curve: list[CurvePoint] = field(default_factory=list)
+
+    @property
+    def identity(self) -> dict[str, Any]:
+        return {"method": self.method, "seed": self.seed, "opponent": self.opponent}
 
 
 @dataclass(frozen=True)
@@ -36,16 +45,16 @@ class Checkpoint:
     state: dict[str, Any]
     tensors: Tensors
 
-    def restore(self, name: str, seed: int, method: Method) -> None:
+    def restore(self, asked: History, method: Method) -> None:
         """Puts the method back where it was, unless this is another run's checkpoint."""
         # A setting that was added after the checkpoint was written has its default there.
         saved = {key: p.default for key, p in inspect.signature(type(method)).parameters.items()}
-        saved |= {"method": self.history.method, "seed": self.history.seed, **self.settings}
-        for key, value in {"method": name, "seed": seed, **method.settings()}.items():
+        saved |= self.history.identity | self.settings
+        for key, value in (asked.identity | method.settings()).items():
             if saved.get(key) != value:
                 raise ValueError(
                     f"{printable(self.path)}: this run has {key}={printable(saved.get(key))}, "
-                    f"not {value}. Give the same settings, or another folder"
+                    f"not {printable(value)}. Give the same settings, or another folder"
                 )
         with reading(self.path):
             method.restore(self.tensors, self.state)
@@ -64,6 +73,9 @@ def read_checkpoint(path: Path, game: Game) -> Checkpoint:
         history = History(
             saved["method"],
             saved["seed"],
+            saved["opponent"]
+            if header["version"] > 1
+            else _OPPONENTS_OF_VERSION_1[saved["method"]],
             real_number("seconds", saved["seconds"], 0, 1e12),
             whole_number("games", saved["games"], 0, 2**63),
             whole_number("positions", saved["positions"], 0, 2**63),

@@ -3,14 +3,20 @@
 import csv
 import io
 from collections.abc import Sequence
-from dataclasses import astuple, dataclass, fields
+from dataclasses import asdict, astuple, dataclass, fields
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+import numpy as np
+from numpy.typing import NDArray
+
+from nomads._base.checks import optional_import, printable
 from nomads._model.game import Game
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
+
+LOSSES = ("loss", "win_loss", "policy_loss")
 
 
 @dataclass(frozen=True, slots=True)
@@ -29,7 +35,17 @@ class CurvePoint:
     share_against_best: float | None
     """Against the best of the earlier checkpoints."""
     is_best: bool
-    """Whether it won that match, and became best.safetensors."""
+    """Whether that match showed it to be better, so that it became best.safetensors."""
+    opponent_games: int | None = None
+    margin: float | None = None
+    """Its points above the mean of the other seats, against the fixed opponent."""
+    margin_low: float | None = None
+    margin_high: float | None = None
+    games_against_best: int | None = None
+    margin_against_best: float | None = None
+    win_loss: float | None = None
+    """The cross-entropy of the shares of the win."""
+    policy_loss: float | None = None
 
 
 def curve_csv(curve: Sequence[CurvePoint]) -> bytes:
@@ -38,6 +54,14 @@ def curve_csv(curve: Sequence[CurvePoint]) -> bytes:
     writer.writerow(field.name for field in fields(CurvePoint))
     writer.writerows(map(astuple, curve))
     return text.getvalue().encode()
+
+
+def log_to_tensorboard(folder: Path, point: CurvePoint) -> None:
+    writer = optional_import("tensorboard.summary", "tensorboard").Writer(str(folder))
+    for name, value in asdict(point).items():
+        if value is not None:
+            writer.add_scalar(name, value, point.games)
+    writer.close()
 
 
 @dataclass(frozen=True, slots=True)
@@ -56,7 +80,7 @@ class TrainingResult:
 
     @property
     def weights(self) -> Path:
-        """The checkpoint that won its matches."""
+        """The last checkpoint that was shown to be better than those before it."""
         return self.folder / "best.safetensors"
 
     def plot(self) -> "Figure":
@@ -64,24 +88,32 @@ class TrainingResult:
 
         from nomads._base.figures import Plot
 
-        curve, players = self.curve, self.game.players
-        title = f"{self.game.name}, {players} players"
-        figure = Plot(figsize=(7, 5), layout="constrained")
-        strength, loss = figure.subplots(2, sharex=True, height_ratios=[2, 1])
-        minutes = [point.seconds / 60 for point in curve]
-        shares = [point.win_share for point in curve]
-        strength.plot(minutes, shares, "o-", label=f"against {self.opponent}")
-        lows = [point.win_share_low for point in curve]
-        highs = [point.win_share_high for point in curve]
-        strength.fill_between(minutes, lows, highs, alpha=0.2, label="95% interval")
-        rivals = [point.share_against_best for point in curve]
-        strength.plot(minutes, rivals, "s--", label="against its best earlier checkpoint")
-        strength.axhline(1 / players, color="grey", linewidth=1, label="a fair share")
-        strength.set(title=title, ylabel="share of the win", ylim=(0, 1.03))
-        strength.yaxis.set_major_formatter(PercentFormatter(1))
-        strength.legend(loc="best")
-        loss.plot(minutes, [point.loss for point in curve], "o-", color="black")
-        loss.set(xlabel="minutes", ylabel="loss")
+        def column(name: str) -> NDArray[np.float64]:
+            return np.array([getattr(point, name) for point in self.curve], np.float64)
+
+        minutes, players = column("seconds") / 60, self.game.players
+        losses = [name for name in LOSSES if np.isfinite(column(name)).any()] or ["loss"]
+        figure = Plot(figsize=(7.5, 7), layout="constrained")
+        rows = [["win_share"] * len(losses), ["margin"] * len(losses), losses]
+        panels = figure.subplot_mosaic(rows, height_ratios=[3, 3, 2])  # type: ignore[arg-type]
+        for name, rival, label, level in [
+            ("win_share", "share_against_best", "share of the win", 1 / players),
+            ("margin", "margin_against_best", "points above the other seats", 0),
+        ]:
+            panel, bounds = panels[name], (column(f"{name}_low"), column(f"{name}_high"))
+            panel.plot(minutes, column(name), "o-", label="against the opponent")
+            panel.plot(minutes, column(rival), "s--", label="against its best earlier checkpoint")
+            panel.axhline(level, color="grey", linewidth=1)
+            panel.set(ylabel=label, ylim=panel.get_ylim())  # a short match's interval is vast
+            panel.fill_between(minutes, *bounds, color="C0", alpha=0.2, label="95% interval")
+        title = f"{self.game.name}, {players} players, against {self.opponent}"
+        panels["win_share"].set_title(printable(title), parse_math=False, wrap=True)
+        panels["win_share"].set_ylim(0, 1.03)
+        panels["win_share"].yaxis.set_major_formatter(PercentFormatter(1))
+        panels["win_share"].legend(loc="best")
+        for name in losses:
+            panels[name].plot(minutes, column(name), "o-", color="black", markersize=3)
+            panels[name].set(xlabel="minutes", ylabel=name.replace("_", " "))
         return figure
 
     def __repr__(self) -> str:

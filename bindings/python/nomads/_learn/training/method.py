@@ -16,38 +16,36 @@ class DivergedError(ValueError):
 class Step:
     games: int
     positions: int
-    loss: float | None
-    """The mean over the positions, or None if nothing was trained yet."""
-
-
-@dataclass(frozen=True)
-class Yardstick:
-    """How checkpoints are measured. The rates keep that to a small share of the time."""
-
-    opponent: str
-    opponent_games: float
-    """Games against the fixed opponent, for each second of training on each thread."""
-    rival_games: float
-    """The same, against the best checkpoint so far."""
+    losses: Mapping[str, float]
+    """Means, by the names of a CurvePoint's fields. Empty if nothing was trained."""
 
 
 class Method(Protocol):
-    yardstick: Yardstick
+    opponent: str
+    """Of the curve, unless the user names another."""
+    simulations: int
+    """For each choice of its own games, which tells what a match costs beside them."""
 
     def settings(self) -> dict[str, Any]:
         """JSON that must be the same when a run is resumed."""
 
-    def advance(self, progress: float) -> Step:
-        """Works for a second or less. `progress` runs from 0 to 1. May raise DivergedError."""
-
-    def save(self) -> tuple[Tensors, dict[str, Any]]:
-        """All that is needed to go on: tensors, and JSON. It is also called after Ctrl-C."""
+    def begin(self) -> None:
+        """Begins a new run. One that goes on calls `restore` instead."""
 
     def restore(self, tensors: Tensors, state: Mapping[str, Any]) -> None:
         """Raises ValueError if they do not fit."""
 
+    def advance(self, progress: float, games_left: int) -> Step:
+        """Works for a moment. `progress` runs from 0 to 1. May raise DivergedError."""
+
+    def save(self) -> tuple[Tensors, dict[str, Any]]:
+        """All that is needed to go on: tensors, and JSON. It is also called after Ctrl-C."""
+
     def weights(self, notes: Mapping[str, Any]) -> bytes:
         """A weights file of the present network, with the notes in its header."""
 
-    def agent(self, weights: Path) -> Any:
+    def agent(self, weights: Path, simulations: int) -> Any:
         """What plays a weights file in a match: a spec, or an object with `choose`."""
+
+    def close(self) -> None:
+        """Ends any work that is going on elsewhere."""

@@ -6,6 +6,7 @@ import math
 import shlex
 import statistics
 import time
+from collections import defaultdict
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
@@ -19,26 +20,27 @@ from nomads._base.checks import (
     optional_import,
     printable,
     quoted,
-    real_number,
     seed_of,
     threads_of,
 )
 from nomads._base.files import PathLike, typed_path
 from nomads._base.saving import locked_folder, write_atomically
-from nomads._compare.matches import MatchReport, match
+from nomads._compare.contestants import enter
 from nomads._formats.position_file import components_text
+from nomads._learn.training.budget import USUAL_MINUTES, Budget
 from nomads._learn.training.checkpoint import History, read_checkpoint, write_checkpoint
-from nomads._learn.training.curve import CurvePoint, TrainingResult, curve_csv
+from nomads._learn.training.curve import CurvePoint, TrainingResult, curve_csv, log_to_tensorboard
+from nomads._learn.training.measure import Measurement, affordable_deals, measure
 from nomads._learn.training.method import DivergedError, Method
 from nomads._learn.training.td import TemporalDifference
 from nomads._model.game import Game, game_of
 
 _METHODS = ["td", "alphazero"]
 _CHECKPOINT = "checkpoint.safetensors"
-_STAGES = 10  # measured checkpoints in a run, unless that would leave them too far apart
-_LONGEST_STAGE = 300
+_FLAGS = ("start", "data", "against")  # the settings that have flags of their own
 _SAVE_EVERY = 15
 _REPORT_EVERY = 0.25
+_LAST_MATCH = 4  # times as long as the others, since it decides which weights the user gets
 
 
 def train(
@@ -46,38 +48,55 @@ def train(
     out: PathLike,
     *,
     players: int | None = None,
-    minutes: float = 5,
+    minutes: float = USUAL_MINUTES,
+    games: int | None = None,
     seed: int | None = None,
     threads: int | None = None,
     method: str = "td",
+    opponent: str | None = None,
+    tensorboard: bool = False,
     callback: Callable[[TrainingResult], object] | None = None,
     **settings: Any,
 ) -> TrainingResult:
-    """Trains by self-play until the run in the folder `out` has had `minutes` in all.
+    """Trains by self-play until the run in the folder `out` has had `minutes`, or `games`, in all.
 
-    The same call goes on after Ctrl-C or a kill. `callback` gets the run so far, a few times a
-    second. The method "td" is native, and takes `width`, `rate`, `decay`, `exploration`, and
-    `start`, which is a weights file or "shipped". "alphazero" needs PyTorch, and takes a `model`.
+    The same call goes on after Ctrl-C or a kill. With `games`, a seed and a thread count fix the
+    weights. The curve is measured against `opponent`, a spec. `callback` gets the run so far, a few
+    times a second. The method "td" is native, and takes `width`, `rate`, `decay`, `exploration`,
+    `start` (a weights file or "shipped"), `data` (a folder of self-play) and `against` (a spec to
+    learn a best response to). "alphazero" needs PyTorch, and takes a `model`.
     """
-    game, threads = game_of(game, players), threads_of(threads)
-    seconds = 60 * real_number("minutes", minutes, 1e-4, 1e6)
+    game, threads, budget = game_of(game, players), threads_of(threads), Budget.of(minutes, games)
     make = _maker(method, settings)
+    if tensorboard:
+        optional_import("tensorboard", "tensorboard")
     out = typed_path(out)
     _require_nameable(out)
     path = out / _CHECKPOINT
-    fresh_seed = seed_of(seed)
+    run_seed = seed_of(seed)
     with locked_folder(out) as folder:
         checkpoint = read_checkpoint(path, game) if path.exists() else None
         if checkpoint is None and (folder / "best.safetensors").exists():
             raise ValueError(
                 f"{printable(folder)}: it has weights but no checkpoint; use another folder"
             )
-        history = checkpoint.history if checkpoint else History(method, fresh_seed)
-        run_seed = seed_of(history.seed) if seed is None else fresh_seed
-        learner = make(game, run_seed, threads, **settings)
-        if checkpoint:
-            checkpoint.restore(method, run_seed, learner)
-        return _Run(game, folder, learner, history, seconds, threads).finish(callback)
+        if checkpoint and checkpoint.history.method == method:
+            # What is not given stays as it was, whatever the defaults have become.
+            stored = checkpoint.settings.keys() & set(_settings_of(make)) - {"model"}
+            settings = {key: checkpoint.settings[key] for key in stored} | settings
+            run_seed = seed_of(checkpoint.history.seed) if seed is None else run_seed
+            opponent = opponent or checkpoint.history.opponent
+        with contextlib.closing(make(game, run_seed, threads, **settings)) as learner:
+            history = History(method, run_seed, opponent or learner.opponent)
+            enter([(None, Spec(history.opponent).text)], game)  # a fault is named before any work
+            if checkpoint:
+                checkpoint.restore(history, learner)
+                history = checkpoint.history
+            else:
+                learner.begin()
+            return _Run(game, folder, learner, history, budget, threads, tensorboard).finish(
+                callback
+            )
 
 
 def _require_nameable(folder: Path) -> None:
@@ -104,10 +123,14 @@ def _maker(method: str, settings: Mapping[str, Any]) -> Callable[..., Method]:
         from nomads._learn.training.alphazero import AlphaZero
 
         make = AlphaZero
-    known = list(inspect.signature(make).parameters)[3:]
+    known = _settings_of(make)
     for name in settings.keys() - known:
         raise ValueError(f"{method} has no setting {quoted(name)}{hint(name, known)}")
     return make
+
+
+def _settings_of(make: Callable[..., Method]) -> list[str]:
+    return list(inspect.signature(make).parameters)[3:]
 
 
 @dataclass
@@ -116,13 +139,14 @@ class _Run:
     folder: Path
     method: Method
     history: History
-    budget: float
+    budget: Budget
     threads: int
+    tensorboard: bool
 
     def __post_init__(self) -> None:
-        self._stage = min(self.budget / _STAGES, _LONGEST_STAGE)
         self._began = time.monotonic() - self.history.seconds
-        self._losses: list[float] = []
+        self._drawn = self.history.seconds
+        self._losses: defaultdict[str, list[float]] = defaultdict(list)
         self._components = self.game._components_path
         if "components" in self.game.options and not self._components:  # a command needs a file
             self._components = str((self.folder / "components.json").resolve())
@@ -146,16 +170,12 @@ class _Run:
         return self._so_far()
 
     def _advance_to_end(self, callback: Callable[[TrainingResult], object] | None) -> None:
-        history = self.history
+        history, budget = self.history, self.budget
         saved, reported = history.seconds, -math.inf
-        while history.curve[-1].seconds < self.budget:
-            step = self.method.advance(min(history.seconds / self.budget, 1))
-            history.games += step.games
-            history.positions += step.positions
-            history.seconds = time.monotonic() - self._began
-            if step.loss is not None:
-                self._losses.append(step.loss)
-            if history.seconds >= min(history.curve[-1].seconds + self._stage, self.budget):
+        while (measured := self._spent(history.curve[-1])) < budget.total:
+            if self._spent(history) < budget.total:  # or Ctrl-C came during the last matches
+                self._advance()
+            if self._spent(history) >= min(measured + budget.stage, budget.total):
                 self._measure()
                 saved, reported = history.seconds, -math.inf
             elif history.seconds >= saved + _SAVE_EVERY:
@@ -165,34 +185,67 @@ class _Run:
                 callback(self._so_far())
                 reported = history.seconds
 
+    def _spent(self, by: History | CurvePoint) -> float:
+        return self.budget.spent(by.seconds, by.games)
+
+    def _advance(self) -> None:
+        history, budget = self.history, self.budget
+        progress = self._spent(history) / budget.total
+        step = self.method.advance(progress, budget.games_left(history.games))
+        history.games += step.games
+        history.positions += step.positions
+        history.seconds = time.monotonic() - self._began
+        for name, loss in step.losses.items():
+            self._losses[name].append(loss)
+
     def _measure(self) -> None:
-        history, method, yardstick = self.history, self.method, self.method.yardstick
+        history, method = self.history, self.method
         latest, best = self.folder / "latest.safetensors", self._so_far().weights
         weights = method.weights({"command": self._command(), "training_games": history.games})
         write_atomically(latest, weights)
-        fixed = self._match(latest, yardstick.opponent, yardstick.opponent_games)
-        share = None
-        if best.exists():
-            share = self._match(latest, method.agent(best), yardstick.rival_games).win_share
-        is_best = share is None or share >= 1 / self.game.players
+        fixed = self._match(method.agent(latest, method.simulations), history.opponent)
+        rival = self._match(method.agent(latest, 0), None) if best.exists() else None
+        is_best = rival is None or rival.margin_interval[0] > 0
         if is_best:
             write_atomically(best, weights)
-        totals = history.seconds, history.games, history.positions
-        loss = statistics.fmean(self._losses) if self._losses else None
-        history.curve.append(
-            CurvePoint(*totals, loss, fixed.win_share, *fixed.interval, share, is_best)
+        losses = {name: statistics.fmean(each) for name, each in self._losses.items()}
+        low, high = (end if math.isfinite(end) else None for end in fixed.margin_interval)
+        point = CurvePoint(
+            history.seconds,
+            history.games,
+            history.positions,
+            losses.get("loss"),
+            fixed.win_share,
+            *fixed.interval,
+            share_against_best=rival.win_share if rival else None,
+            is_best=is_best,
+            opponent_games=fixed.games,
+            margin=fixed.margin,
+            margin_low=low,
+            margin_high=high,
+            games_against_best=rival.games if rival else None,
+            margin_against_best=rival.margin if rival else None,
+            win_loss=losses.get("win_loss"),
+            policy_loss=losses.get("policy_loss"),
         )
+        history.curve.append(point)
         self._losses.clear()
         self._save()
-        if self._stage >= _SAVE_EVERY:  # drawing would be much of a short run
+        if self.tensorboard:
+            log_to_tensorboard(self.folder / "tensorboard", point)
+        if history.seconds >= self._drawn + 4 * _SAVE_EVERY:  # it would be much of a short run
             self._draw()
 
-    def _match(self, weights: Path, opponent: Any, rate: float) -> MatchReport:
-        players = self.game.players
-        deals = max(2, round(rate * self._stage * self.threads / players / (players - 1)))
-        seed = _core.mix(self.history.seed, len(self.history.curve))
-        agents = [self.method.agent(weights), opponent]
-        return match(self.game, agents, games=deals * players, seed=seed, threads=self.threads)
+    def _match(self, agent: Any, opponent: str | None) -> Measurement:
+        """With no opponent, against the best checkpoint."""
+        history, method = self.history, self.method
+        trained = history.games - (history.curve[-1].games if history.curve else 0)
+        trained *= _LAST_MATCH if self._spent(history) >= self.budget.total else 1
+        deals = affordable_deals(self.game, trained, method.simulations, opponent)
+        agents = [agent, opponent or method.agent(self._so_far().weights, 0)]
+        return measure(
+            self.game, agents, deals, _core.mix(history.seed, len(history.curve)), self.threads
+        )
 
     def _save(self) -> None:
         write_checkpoint(self.folder / _CHECKPOINT, self.game, self.history, self.method)
@@ -202,40 +255,42 @@ class _Run:
         from nomads._base.figures import save_figure
 
         save_figure(self._so_far().plot(), self.folder / "curve.png")
+        self._drawn = self.history.seconds
 
     def _command(self) -> str:
         """What makes such weights again."""
         defaults = Game(self.game.name, self.game.players, {}).options
         options = self.game.options | {"components": self._components}
+        settings = {key: v for key, v in self.method.settings().items() if v is not None}
         flags = {
             "players": self.game.players,
-            "minutes": f"{self.budget / 60:g}",
             "seed": self.history.seed,
             "threads": self.threads,
             "method": self.history.method,
+            **{flag: settings.pop(flag) for flag in _FLAGS if flag in settings},
         }
-        words = [f"--{flag} {value}" for flag, value in flags.items()]
+        if self.history.opponent != self.method.opponent:
+            flags["opponent"] = self.history.opponent
+        words = [f"--{flag} {shlex.quote(str(value))}" for flag, value in flags.items()]
         words += [
             f"--option {shlex.quote(f'{key}={value}')}"
             for key, value in options.items()
             if value != defaults.get(key)
         ]
-        settings = self.method.settings()
-        if start := settings.pop("start", None):
-            words.append(f"--start {shlex.quote(start)}")
-        words += [f"--set {key}={value}" for key, value in settings.items() if value is not None]
-        return f"nomads train {self.game.name} --out run {' '.join(words)}"
+        words += [f"--set {key}={value}" for key, value in settings.items()]
+        return f"nomads train {self.game.name} --out run {self.budget.flag} {' '.join(words)}"
 
     def _so_far(self) -> TrainingResult:
         history = self.history
         last = history.curve[-1].loss if history.curve else None
+        recent = self._losses.get("loss", [])[-20:]
         return TrainingResult(
             self.game,
             self.folder,
             history.seconds,
             history.games,
             history.positions,
-            statistics.fmean(self._losses[-20:]) if self._losses else last,
-            self.method.yardstick.opponent,
+            statistics.fmean(recent) if recent else last,
+            history.opponent,
             tuple(history.curve),
         )

@@ -1,6 +1,6 @@
 """The native method: temporal-difference learning of a value network."""
 
-import functools
+import itertools
 import os
 from collections.abc import Mapping
 from pathlib import Path
@@ -9,12 +9,18 @@ from typing import Any
 import numpy as np
 
 from nomads import _core
-from nomads._base.checks import real_number, whole_number
+from nomads._agents.agent import Entrant
+from nomads._agents.spec import Spec
+from nomads._base.checks import quoted, real_number, whole_number
 from nomads._base.files import PathLike, typed_path
-from nomads._formats import weights
-from nomads._formats.tensors import Tensors
-from nomads._learn.training.method import DivergedError, Step, Yardstick
+from nomads._formats import shipped, weights
+from nomads._formats.stamps import reading
+from nomads._formats.tensors import Tensors, checked
+from nomads._learn.selfplay.data import offsets_of
+from nomads._learn.selfplay.files import data_paths, read_shard
+from nomads._learn.training.method import DivergedError, Step
 from nomads._model.game import Game
+from nomads._model.starts import start_for
 
 _USUAL = _core.Recipe()
 _WIDTH = 128
@@ -23,9 +29,8 @@ _WARM_UP_ROUNDS = 5
 
 
 class TemporalDifference:
-    yardstick = Yardstick(
-        "mcts:simulations=1000,playouts=random", opponent_games=0.25, rival_games=15
-    )
+    simulations = 0
+    _trainer: _core.Trainer
 
     def __init__(
         self,
@@ -38,9 +43,15 @@ class TemporalDifference:
         rate: float | None = None,
         decay: float = _USUAL.decay,
         exploration: float = _USUAL.exploration,
+        data: PathLike | None = None,
+        against: str | None = None,
     ) -> None:
+        if data is not None and against is not None:
+            raise ValueError("data= and against= both say where the games come from: give one")
         self._game, self._seed, self._threads = game, seed, threads
         self._start = None if start is None else os.fspath(start)
+        self._data = None if data is None else os.fspath(data)
+        self._against = None if against is None else _frozen_agent(against, game)
         if start is None and width is None:
             width = _WIDTH
         self._width = None if width is None else whole_number("width", width, 64, 512)
@@ -51,36 +62,9 @@ class TemporalDifference:
         self._recipe.exploration = real_number("exploration", exploration, 0, 1)
         self._rounds = 0
         self._earlier_commands: list[str] = []
-
-    @functools.cached_property
-    def _trainer(self) -> _core.Trainer:
-        """Made on first use, since a run that goes on no longer needs the file to start from."""
-        if self._start is not None:
-            return self._trainer_of(self._read_start(self._start))
-        return self._trainer_of(self._fresh(self._width or _WIDTH))
-
-    def _fresh(self, width: int) -> _core.Network:
-        return _core.Network.fresh(self._game._native, width, self._seed)
-
-    def _read_start(self, name: str) -> _core.Network:
-        """The weights may be for other options or another player count."""
-        game = self._game
-        path = (
-            weights.shipped_path(game.name, game.players) if name == "shipped" else typed_path(name)
-        )
-        if path is None:
-            raise ValueError(weights.why_none_ship(game))
-        with weights.NETWORK.read(path) as (trained, header, _):
-            game._check_stamp({key: header.get(key) for key in ("game", "rules", "features")})
-            if self._width not in (None, width := weights.width_of(trained)):
-                raise ValueError(f"the weights to start from have width {width}, not {self._width}")
-            earlier = _commands_in(header.get("earlier_commands"))
-            self._earlier_commands = earlier + _commands_in([header.get("command")])
-            fresh = weights.tensors_of(self._fresh(width), np.float32)
-            return weights.network_of(_carried_over(trained, fresh), game)
-
-    def _trainer_of(self, network: _core.Network) -> _core.Trainer:
-        return _core.Trainer(self._game._native, network, self._threads, self._recipe)
+        has_v1 = shipped.path_of("v1", game.name, game.players) is not None
+        usual = "net:simulations=0,weights=v1" if has_v1 else "mcts:simulations=100"
+        self.opponent = against or usual
 
     def settings(self) -> dict[str, Any]:
         return {
@@ -89,29 +73,75 @@ class TemporalDifference:
             "rate": self._rate,
             "decay": self._recipe.decay,
             "exploration": self._recipe.exploration,
+            "data": self._data,
+            "against": self._against and self._against.spec.text,
         }
 
-    def advance(self, progress: float) -> Step:
+    def begin(self) -> None:
+        start = self._start
+        self._train(self._fresh(self._width or _WIDTH) if start is None else self._read(start))
+
+    def restore(self, tensors: Tensors, state: Mapping[str, Any]) -> None:
+        self._train(weights.network_of(tensors, self._game))
+        if "momentum" in tensors:  # version 1 had none
+            if not np.isfinite(checked(tensors, "momentum", (None,), np.float32)).all():
+                raise ValueError("the tensor momentum is not finite")
+            self._trainer.set_momentum(tensors["momentum"])
+        self._rounds = whole_number("rounds", state.get("rounds"), 0, 2**63)
+        self._earlier_commands = _commands_in(state.get("earlier_commands"))
+
+    def _fresh(self, width: int) -> _core.Network:
+        return _core.Network.fresh(self._game._native, width, self._seed)
+
+    def _read(self, name: str) -> _core.Network:
+        """The weights may be narrower, or for other options or another player count."""
+        game = self._game
+        path = shipped.named_path(name, game) or typed_path(name)
+        with weights.NETWORK.read(path) as (trained, header, _):
+            game._check_stamp({key: header.get(key) for key in ("game", "rules", "features")})
+            width = weights.width_of(trained)
+            if (self._width or width) < width:
+                problem = f"the weights to start from have width {width}"
+                raise ValueError(f"{problem}, and cannot shrink to {self._width}")
+            earlier = _commands_in(header.get("earlier_commands"))
+            self._earlier_commands = earlier + _commands_in([header.get("command")])
+            fresh = weights.tensors_of(self._fresh(self._width or width), np.float32)
+            return weights.network_of(_carried_over(trained, fresh), game)
+
+    def _train(self, network: _core.Network) -> None:
+        self._trainer = _core.Trainer(self._game._native, network, self._threads, self._recipe)
+        if self._against:
+            self._trainer.play_against(self._against.native)
+        for path in data_paths(self._data) if self._data is not None else []:
+            self._add_records(path)
+
+    def _add_records(self, path: Path) -> None:
+        data, opening = read_shard(path, self._game).data, self._game.new_state()
+        ends = offsets_of(data._columns["record_lengths"]).tolist()
+        with reading(path):
+            for number, (first, end) in enumerate(itertools.pairwise(ends)):
+                start = start_for(data._starts, number) or opening
+                self._trainer.add_record(start._native, data._columns["record_moves"][first:end])
+
+    def advance(self, progress: float, games_left: int) -> Step:
         rate = self._rate * (1 - progress) * min(1, (self._rounds + 1) / _WARM_UP_ROUNDS)
-        trainer = self._trainer
+        seed = _core.mix(self._seed, self._rounds)
         try:
-            games, positions, squared_error, _ = trainer.train_round(
-                rate, _core.mix(self._seed, self._rounds)
+            games, positions, lead, win, choices, policy = self._trainer.train_round(
+                rate, seed, games_left
             )
         except ValueError as error:
             raise DivergedError(error) from None
         self._rounds += 1
-        return Step(games, positions, squared_error / positions if positions else None)
+        losses = {"policy_loss": policy / choices} if choices else {}
+        if positions:
+            losses |= {"loss": lead / positions, "win_loss": win / positions}
+        return Step(games, positions, losses)
 
     def save(self) -> tuple[Tensors, dict[str, Any]]:
-        # Plain SGD on positions that are used once: there is no optimizer or buffer to keep.
         tensors = weights.tensors_of(self._trainer.network(), np.float32)
+        tensors["momentum"] = self._trainer.momentum()
         return tensors, {"rounds": self._rounds, "earlier_commands": self._earlier_commands}
-
-    def restore(self, tensors: Tensors, state: Mapping[str, Any]) -> None:
-        self._trainer = self._trainer_of(weights.network_of(tensors, self._game))
-        self._rounds = whole_number("rounds", state.get("rounds"), 0, 2**63)
-        self._earlier_commands = _commands_in(state.get("earlier_commands"))
 
     def weights(self, notes: Mapping[str, Any]) -> bytes:
         network = self._trainer.network()
@@ -119,8 +149,18 @@ class TemporalDifference:
             notes = {**notes, "earlier_commands": self._earlier_commands}
         return weights.weights_file(network, self._game, **notes)
 
-    def agent(self, weights: Path) -> str:
-        return f"net:simulations=0,weights={weights}"
+    def agent(self, weights: Path, simulations: int) -> str:
+        return f"net:simulations={simulations},weights={weights}"
+
+    def close(self) -> None:
+        """Its threads work only within `advance`."""
+
+
+def _frozen_agent(text: str, game: Game) -> Entrant:
+    spec = Spec(text)
+    if spec.kind != "native":
+        raise ValueError(f"against= takes random, greedy, uct, mcts or net, not {quoted(text)}")
+    return Entrant(spec, game)
 
 
 def _commands_in(stored: object) -> list[str]:
@@ -129,14 +169,15 @@ def _commands_in(stored: object) -> list[str]:
 
 
 def _carried_over(trained: Tensors, fresh: Tensors) -> Tensors:
-    """Each further seat adds features at the end, so the rows that both have mean the same."""
+    """Further seats add rows at the end. A greater width adds units, which begin with no effect."""
     if np.shape(trained.get("policy.factors", ())) != np.shape(fresh.get("policy.factors", ())):
         # Its factors mean other moves, as on another map. A policy is quickly learned anew.
-        trained = {name: value for name, value in trained.items() if not name.startswith("policy.")}
-    tensors = fresh | trained
-    for name in ("baseline", *weights.FEATURE_ROWS):
-        if name in trained and name in fresh and trained[name].ndim == fresh[name].ndim:
-            rows = min(len(trained[name]), len(fresh[name]))
-            if trained[name].shape[1:] == fresh[name].shape[1:]:
-                tensors[name] = np.concatenate([trained[name][:rows], fresh[name][rows:]])
-    return tensors
+        trained = weights.without_policy(trained)
+    fresh["dense.weight"][:] = 0
+    for name, tensor in fresh.items():
+        if name in trained or not name.startswith("policy."):
+            kind = np.uint64 if name == "baseline" else np.floating
+            old = checked(trained, name, (None,) * tensor.ndim, kind)
+            both = tuple(map(slice, np.minimum(old.shape, tensor.shape)))
+            tensor[both] = old[both]
+    return fresh
