@@ -63,7 +63,8 @@ std::vector<Result> search_each(const AnyGame& game, Entrant entrant, AnyGame::V
                                 std::span<const Word> seeds, bool lines, Monitor& monitor) {
     require_seeded(views, seeds);
     require_threads(entrant.settings.threads);
-    const int threads = std::exchange(entrant.settings.threads, 1);
+    const int threads = game.facts().run_time ? 1 : entrant.settings.threads;
+    entrant.settings.threads = 1;
     entrant.settings.reuse = false;
     std::vector<std::unique_ptr<AnySearch>> searches(threads);
     std::vector<Result> results(views.size());

@@ -3,6 +3,7 @@
 // check their input, and throw an Error that names the cause.
 #pragma once
 
+#include <any>
 #include <functional>
 #include <memory>
 #include <optional>
@@ -29,6 +30,7 @@ class AnyPosition {
     virtual Table table() const = 0;
     virtual std::string bytes() const = 0;  // equal for equal positions; not a format to store
     virtual Key key() const = 0;            // a hash of those
+    virtual std::vector<double> exact_scores() const = 0;  // with any fractions
 };
 
 class AnyView : public AnyPosition {
@@ -50,6 +52,10 @@ class AnyState : public AnyPosition {
     // Plays to the end once for each row of `scores`, which is [n, players].
     virtual void play_out(std::span<std::int32_t> scores, Playouts policy, Word seed,
                           Monitor& monitor) const = 0;
+    virtual void play_out(std::span<double> scores, Playouts policy, Word seed,
+                          Monitor& monitor) const = 0;
+
+    virtual std::any boxed() const = 0;  // for a belief
 };
 
 using States = std::span<const AnyState* const>;
@@ -146,6 +152,7 @@ struct GameFacts {
     Table options;
     Table components;
     Names warnings;
+    bool run_time = false;  // see RunTimeGame
 };
 
 // What a benchmark loop did.

@@ -8,9 +8,8 @@ namespace nomads::erased {
 template <Game G>
 using Shared = std::shared_ptr<const G>;
 
-template <Game G>
-std::vector<int> score_list(const G& game, const typename G::State& state) {
-    const PerSeat<int> scores = scores_of(game, state);
+template <class Wanted, Game G, class Score>
+std::vector<Wanted> by_seat(const G& game, const PerSeat<Score>& scores) {
     return {scores.begin(), scores.begin() + game.players()};
 }
 
@@ -30,7 +29,22 @@ void require_among(const G& game, Move move, const std::vector<Move>& moves) {
 
 template <class T>
 std::string bytes_of(const T& value) {
-    return {reinterpret_cast<const char*>(&value), sizeof value};
+    if constexpr (Handle<T>)
+        return bytes_of(hash_of(value));
+    else
+        return {reinterpret_cast<const char*>(&value), sizeof value};
+}
+
+// Run-time rules may throw midway, so they work on a copy.
+template <class T>
+void change(T& value, auto how) {
+    if constexpr (Handle<T>) {
+        T changed = value;
+        how(changed);
+        value = std::move(changed);
+    } else {
+        how(value);
+    }
 }
 
 template <Game G>
@@ -43,7 +57,13 @@ class State final : public AnyState {
 
     std::unique_ptr<AnyState> copy() const override { return std::make_unique<State>(*this); }
     Seat actor() const override { return game->actor(value); }
-    std::vector<int> scores() const override { return score_list(*game, value); }
+    std::vector<int> scores() const override {
+        return by_seat<int>(*game, scores_of(*game, value));
+    }
+    std::vector<double> exact_scores() const override {
+        return by_seat<double>(*game, nomads::exact_scores(*game, value));
+    }
+    std::any boxed() const override { return value; }
     Table table() const override { return game->table(value); }
     std::string bytes() const override { return bytes_of(value); }
     Key key() const override { return hash_of(value); }
@@ -63,16 +83,18 @@ class State final : public AnyState {
 
     void play(Move move) override {
         require_among(*game, move, next_moves());
-        game->play(value, move);
+        change(value, [&](auto& state) { game->play(state, move); });
     }
 
     // The position goes into the seed, so that one seed used all game still gives a fair game.
     std::vector<Move> deal(Word seed) override {
         std::vector<Move> dealt;
-        while (actor() == Chance) {
-            Rng rng(mix(seed, hash_of(value)));
-            game->play(value, dealt.emplace_back(game->sample_move(value, rng)));
-        }
+        change(value, [&](auto& state) {
+            while (game->actor(state) == Chance) {
+                Rng rng(mix(seed, hash_of(state)));
+                game->play(state, dealt.emplace_back(game->sample_move(state, rng)));
+            }
+        });
         return dealt;
     }
 
@@ -87,6 +109,19 @@ class State final : public AnyState {
 
     void play_out(std::span<std::int32_t> scores, Playouts policy, Word seed,
                   Monitor& monitor) const override {
+        fill(scores, policy, seed, monitor);
+    }
+    void play_out(std::span<double> scores, Playouts policy, Word seed,
+                  Monitor& monitor) const override {
+        fill(scores, policy, seed, monitor);
+    }
+
+    Shared<G> game;
+    typename G::State value;
+
+  private:
+    template <class Score>
+    void fill(std::span<Score> scores, Playouts policy, Word seed, Monitor& monitor) const {
         Rng rng(seed);
         const int players = game->players();
         for (int row = 1; std::ssize(scores) >= players; ++row, scores = scores.subspan(players)) {
@@ -94,14 +129,11 @@ class State final : public AnyState {
             typename G::State end = value;
             policy == Playouts::Guided ? guided_playout(*game, end, rng)
                                        : random_playout(*game, end, rng);
-            std::ranges::copy_n(scores_of(*game, end).begin(), players, scores.begin());
+            for (Seat seat = 0; seat < players; ++seat)
+                scores[seat] = static_cast<Score>(exact_score(*game, end, seat));
         }
     }
 
-    Shared<G> game;
-    typename G::State value;
-
-  private:
     Seat checked(Seat seat) const {
         require(seat >= 0 && seat < game->players(), "there is no seat ", seat, ": seats are 0 to ",
                 game->players() - 1);
@@ -117,7 +149,12 @@ class View final : public AnyView {
     std::unique_ptr<AnyView> copy() const override { return std::make_unique<View>(*this); }
     Seat seat() const override { return seat_of(value); }
     Seat actor() const override { return game->actor(any_world(*game, value)); }
-    std::vector<int> scores() const override { return score_list(*game, any_world(*game, value)); }
+    std::vector<int> scores() const override {
+        return by_seat<int>(*game, scores_of(*game, any_world(*game, value)));
+    }
+    std::vector<double> exact_scores() const override {
+        return by_seat<double>(*game, nomads::exact_scores(*game, any_world(*game, value)));
+    }
     Table table() const override { return view_table(*game, value); }
     std::string bytes() const override { return bytes_of(value); }
     Key key() const override { return hash_of(value); }
@@ -130,7 +167,7 @@ class View final : public AnyView {
 
     void play(Move move) override {
         require_among(*game, move, next_moves());
-        follow(*game, value, move);
+        change(value, [&](auto& view) { follow(*game, view, move); });
     }
 
     std::vector<Word> features() const override {
@@ -152,9 +189,11 @@ class View final : public AnyView {
 template <class Erased, Game G>
 const auto& unwrap(const G& game, const AnyPosition& position) {
     const auto* erased = dynamic_cast<const Erased*>(&position);
-    require(erased != nullptr &&
-                (erased->game.get() == &game || (erased->game->players() == game.players() &&
-                                                 erased->game->options() == game.options())),
+    require(erased != nullptr && (erased->game.get() == &game ||
+                                  (about_of(*erased->game).name == about_of(game).name &&
+                                   erased->game->num_ids() == game.num_ids() &&
+                                   erased->game->players() == game.players() &&
+                                   erased->game->options() == game.options())),
             "the position belongs to another game");
     return erased->value;
 }

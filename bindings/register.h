@@ -10,9 +10,9 @@ namespace erased {
 
 template <Game G>
 GameFacts facts_of(const G& game) {
-    GameFacts facts = {G::Info,
-                       HiddenGame<G>,
-                       HasChance<G>,
+    GameFacts facts = {about_of(game),
+                       hides(game),
+                       has_chance(game),
                        game.players(),
                        game.num_moves(),
                        game.num_ids(),
@@ -22,7 +22,8 @@ GameFacts facts_of(const G& game) {
                        0,
                        game.options(),
                        {},
-                       {}};
+                       {},
+                       RunTimeGame<G>};
     if constexpr (requires { game.fingerprint(); }) facts.fingerprint = game.fingerprint();
     if constexpr (requires { game.components(); }) facts.components = game.components();
     if constexpr (requires { game.warnings(); }) facts.warnings = game.warnings();
@@ -32,8 +33,7 @@ GameFacts facts_of(const G& game) {
 template <Game G>
 class WholeGame final : public AnyGame {
   public:
-    WholeGame(int players, const Table& options)
-        : game_(std::make_shared<G>(players, options)), facts_(facts_of(*game_)) {}
+    explicit WholeGame(Shared<G> game) : game_(std::move(game)), facts_(facts_of(*game_)) {}
 
     const GameFacts& facts() const override { return facts_; }
 
@@ -103,7 +103,7 @@ class WholeGame final : public AnyGame {
                                         int threads) const override {
         require_threads(threads);
         require(recipe.pool >= 1, "a pool holds at least one position");
-        return std::make_unique<Trainer<G>>(game_, start, recipe, threads);
+        return std::make_unique<Trainer<G>>(game_, start, recipe, threads_for<G>(threads));
     }
 
     Work run_playouts(const AnyState& from, int count, bool stepwise, Word seed) const override {
@@ -155,7 +155,7 @@ class WholeGame final : public AnyGame {
 template <Game G>
 bool register_game() {
     add_game(InterfaceVersion, G::Info, [](int players, const Table& options) {
-        return std::make_shared<erased::WholeGame<G>>(players, options);
+        return std::make_shared<erased::WholeGame<G>>(std::make_shared<G>(players, options));
     });
     return true;
 }

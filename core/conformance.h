@@ -25,8 +25,9 @@ class Conformance {
             const std::string name = game_.name(Move(id));
             require(game_.parse(words_of(name)) == Move(id), name, " does not parse to its id");
         }
-        require(G(game_.players(), game_.options()).options() == game_.options(),
-                "options() does not rebuild the game");
+        if constexpr (CompiledGame<G>)
+            require(G(game_.players(), game_.options()).options() == game_.options(),
+                    "options() does not rebuild the game");
         require(game_.feature_words() <= MaxFeatureWords, "there are too many feature words");
         if constexpr (HasFactors<G>) {
             require(game_.num_factors() <= MaxFactors, "there are too many factors");
@@ -47,7 +48,9 @@ class Conformance {
                 game_.check(state);
                 const Move move = game_.sample_move(state, rng_);
                 check_moves(state, move);
-                if (rng_.uniform() < thoroughness) check_thoroughly(state, move);
+                // A run-time game's table is its history, so late checks are slow.
+                const bool affordable = CompiledGame<G> || history.size() < 200;
+                if (affordable && rng_.uniform() < thoroughness) check_thoroughly(state, move);
                 history.push_back(move);
             }
             game_.check(state);
@@ -55,7 +58,7 @@ class Conformance {
         } catch (const Error& error) {
             Names moves;
             for (const Move move : history) moves.push_back(game_.name(move));
-            fail(G::Info.name, ": ", error.what(), ", after: ", joined(moves));
+            fail(about_of(game_).name, ": ", error.what(), ", after: ", joined(moves));
         }
     }
 
@@ -115,11 +118,12 @@ class Conformance {
     }
 
     void check_thoroughly(const State& state, Move move) {
-        check_distribution(state);
+        if (CompiledGame<G>) check_distribution(state);
         check_tables(state);
         for (Seat seat = 0; seat < game_.players(); ++seat) {
             check_following(state, move, seat);
-            if constexpr (HiddenGame<G>) check_secrecy(state, seat);
+            if constexpr (HiddenGame<G>)
+                if (hides(game_)) check_secrecy(state, seat);
         }
     }
 
@@ -180,9 +184,11 @@ class Conformance {
         MoveList<G> observable;
         observable_moves(game_, view, observable);
         require(observable.contains(seen), "the view rules out the true move");
-        follow(game_, view, seen);
         State next = state;
         game_.play(next, move);
+        // Such a game may end in a showdown that has no steps.
+        if (RunTimeGame<G> && hides(game_) && game_.actor(next) == Over) return;
+        follow(game_, view, seen);
         require(same_bytes(view, view_of(game_, next, seat)),
                 "following a move gives another view");
     }
@@ -222,8 +228,14 @@ template <Game G>
 void check_conformance(const G& game, int games = 20, Word seed = 1) {
     Conformance<G> conformance(game, seed);
     conformance.check_declarations();
+    if constexpr (RunTimeGame<G>) {  // one that never ends is found soonest so
+        Rng rng(seed);
+        typename G::State state = game.start();
+        random_playout(game, state, rng);
+    }
     for (int i = 0; i < games; ++i) conformance.check_game(i == 0 ? 1.0F : 0.03F);
-    conformance.check_playouts(30 * games);
+    // Moves of a run-time game are sampled by the library, so there is no second way to compare.
+    if constexpr (CompiledGame<G>) conformance.check_playouts(30 * games);
 }
 
 }  // namespace nomads

@@ -30,6 +30,26 @@ struct About {
 template <class T>
 concept PlainBytes = std::is_trivially_copyable_v<T> && std::has_unique_object_representations_v<T>;
 
+template <class T>
+concept Position = PlainBytes<T> || Handle<T>;
+
+// One class that stands for many games, whose rules arrive at run time. Each object says what it
+// is, and makes no use of threads. Its states are handles, and its scores may be fractions.
+template <class G>
+concept RunTimeGame = requires(const G game, const typename G::State state, Seat seat) {
+    { game.about() } -> std::convertible_to<About>;
+    { game.hides() } -> std::same_as<bool>;
+    { game.has_chance() } -> std::same_as<bool>;
+    { game.max_lead() } -> std::same_as<std::optional<int>>;
+    { game.exact_score(state, seat) } -> std::same_as<double>;
+};
+
+template <class G>
+concept CompiledGame = requires(const Table options) {
+    { G::Info } -> std::convertible_to<About>;
+    G(2, options);  // players, which the caller has checked against Info
+};
+
 template <class G>
 using MoveList = FixedList<Move, G::MaxMoves>;
 
@@ -39,11 +59,9 @@ using OddsList = FixedList<Odds, G::MaxMoves>;
 // A game object is immutable, and owns the options and components. Methods that take a Move trust
 // it to be legal; those that take text or a Table throw an Error that names what is wrong.
 template <class G>
-concept Rules = PlainBytes<typename G::State> &&
-    requires(const G game, typename G::State state, Move move, Seat seat, Rng rng,
-             MoveList<G> moves, const Table table, const Names words) {
-    { G::Info } -> std::convertible_to<About>;
-    G(2, table);  // players, which the caller has checked against Info, and options
+concept Rules = (CompiledGame<G> || RunTimeGame<G>)&&Position<typename G::State>&& requires(
+    const G game, typename G::State state, Move move, Seat seat, Rng rng, MoveList<G> moves,
+    const Table table, const Names words) {
     { game.players() } -> std::same_as<int>;
     { game.options() } -> std::same_as<Table>;  // every one, in a form that rebuilds this game
 
@@ -82,7 +100,7 @@ concept OpenGame = Rules<G> &&
 // A View is what one seat knows. The actor, the scores and that seat's legal moves must be the
 // same in every state that agrees with it.
 template <class G>
-concept HiddenGame = Rules<G> && PlainBytes<typename G::View> &&
+concept HiddenGame = Rules<G> && Position<typename G::View> &&
     requires(const G game, const typename G::State state, typename G::View view, Move move,
              Seat seat, Rng rng, MoveList<G> moves, const Table table, std::span<Word> words) {
     { view.seat } -> std::convertible_to<Seat>;
@@ -105,6 +123,38 @@ concept HiddenGame = Rules<G> && PlainBytes<typename G::View> &&
 
 template <class G>
 concept Game = OpenGame<G> || HiddenGame<G>;
+
+// What a game is, whether that is known at compile time or not.
+
+template <Game G>
+constexpr About about_of(const G& game) {
+    if constexpr (RunTimeGame<G>)
+        return game.about();
+    else
+        return G::Info;
+}
+
+template <Game G>
+constexpr bool hides(const G& game) {
+    if constexpr (RunTimeGame<G>)
+        return game.hides();
+    else
+        return HiddenGame<G>;
+}
+
+template <Game G>
+constexpr bool has_chance(const G& game) {
+    if constexpr (RunTimeGame<G>)
+        return game.has_chance();
+    else
+        return HasChance<G>;
+}
+
+// Of those that were asked for.
+template <Game G>
+constexpr int threads_for(int threads) {
+    return RunTimeGame<G> ? 1 : threads;
+}
 
 // The two parts of a move, such as a piece and where it goes, each below num_factors().
 using Factors = std::array<int, 2>;

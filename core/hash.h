@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <array>
+#include <concepts>
 #include <cstring>
 #include <string_view>
 #include <type_traits>
@@ -66,5 +67,21 @@ constexpr Key hash_text(std::string_view text) {
 template <class T>
 requires std::has_unique_object_representations_v<T>
 bool same_bytes(const T& a, const T& b) { return std::memcmp(&a, &b, sizeof(T)) == 0; }
+
+// A value whose content lies elsewhere. Its key stands in for its bytes.
+template <class T>
+concept Handle = std::copyable<T> && requires(const T handle) {
+    { handle.content_key() } -> std::same_as<Key>;
+};
+
+template <Handle T>
+Key hash_of(const T& handle) {
+    return handle.content_key();
+}
+
+template <Handle T>
+bool same_bytes(const T& a, const T& b) {
+    return hash_of(a) == hash_of(b);
+}
 
 }  // namespace nomads

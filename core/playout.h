@@ -21,10 +21,28 @@ PerSeat<int> scores_of(const G& game, const typename G::State& state) {
     return scores;
 }
 
+// With any fraction, which `score` rounds off.
+template <Game G>
+auto exact_score(const G& game, const typename G::State& state, Seat seat) {
+    if constexpr (RunTimeGame<G>)
+        return game.exact_score(state, seat);
+    else
+        return game.score(state, seat);
+}
+
+template <Game G>
+auto exact_scores(const G& game, const typename G::State& state) {
+    PerSeat<decltype(exact_score(game, state, 0))> scores{};
+    for (Seat seat = 0; seat < game.players(); ++seat)
+        scores[seat] = exact_score(game, state, seat);
+    return scores;
+}
+
 // As if the game ended with these scores. Who won is a coin toss, so nothing branches on it.
-inline Outcome outcome_of(const PerSeat<int>& scores, int players) {
-    int best = std::numeric_limits<int>::min();
-    int second = best;
+template <class Score = int>
+inline Outcome outcome_of(const PerSeat<Score>& scores, int players) {
+    Score best = std::numeric_limits<Score>::lowest();
+    Score second = best;
     for (Seat seat = 0; seat < players; ++seat) {
         second = std::max(second, std::min(best, scores[seat]));
         best = std::max(best, scores[seat]);
@@ -42,7 +60,7 @@ inline Outcome outcome_of(const PerSeat<int>& scores, int players) {
 
 template <Game G>
 Outcome outcome_of(const G& game, const typename G::State& state) {
-    return outcome_of(scores_of(game, state), game.players());
+    return outcome_of(exact_scores(game, state), game.players());
 }
 
 // A seat's move by the game's rules of thumb, or at random if it has none.

@@ -46,8 +46,12 @@ typename G::State sample_world(const G& game, const ViewOf<G>& view, Rng& rng) {
 // For questions that have the same answer in every world: the actor, the scores, one's own moves.
 template <Game G>
 typename G::State any_world(const G& game, const ViewOf<G>& view) {
-    Rng rng(0);
-    return sample_world(game, view, rng);
+    if constexpr (requires { game.any_world(view); }) {
+        return game.any_world(view);
+    } else {
+        Rng rng(0);
+        return sample_world(game, view, rng);
+    }
 }
 
 template <Game G>

@@ -46,7 +46,7 @@ class Descent {
     }
 
     void mark_legal_moves(Leaf<G>& leaf) {
-        if (!HiddenGame<G> || !leaf.node->legality_varies) return;
+        if (!hides(worlds_.game) || !leaf.node->legality_varies) return;
         std::size_t flag = leaf.flags.size();
         leaf.flags.resize(flag + leaf.node->size);
         for (const Edge& edge : leaf.node->all_edges())

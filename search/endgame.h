@@ -22,7 +22,7 @@ class Endgame {
 };
 
 template <Game G>
-requires(!HiddenGame<G>) class Endgame<G> {
+requires(!HiddenGame<G> || RunTimeGame<G>) class Endgame<G> {
     using Solver = AlphaBeta<G>;
 
   public:
@@ -60,7 +60,8 @@ requires(!HiddenGame<G>) class Endgame<G> {
     static constexpr int LongestPause = 4096;
     static constexpr std::int64_t LeastAttempt = 1000;  // in positions
     static constexpr std::int64_t LeastToShorten = 100'000;
-    static constexpr std::int64_t MostPerSimulation = 100;
+    // With run-time rules a position costs more, since it is copied and its key is asked for.
+    static constexpr std::int64_t MostPerSimulation = RunTimeGame<G> ? 10 : 100;
     static constexpr double Eagerness = 1000;  // times the square of the endings met a simulation
 
     struct Task {
@@ -79,7 +80,7 @@ requires(!HiddenGame<G>) class Endgame<G> {
     }
 
     typename G::State after(int option) const {
-        typename G::State state = worlds_.view().state;
+        typename G::State state = any_world(worlds_.game, worlds_.view());
         for (const Move move : worker_.root.line(option)) worlds_.game.play(state, move);
         return state;
     }
@@ -116,8 +117,9 @@ requires(!HiddenGame<G>) class Endgame<G> {
         // Where a win ends the game, hurrying is all that is left to play for.
         const std::int64_t all = MostPerSimulation * worker_.quota();
         const std::int64_t more = std::max(solver_.positions(), LeastToShorten);
-        solver_.allow(lead == max_lead_of<G>() ? all : std::min(solver_.positions() + more, all),
-                      late);
+        solver_.allow(
+            lead == max_lead_of(worlds_.game) ? all : std::min(solver_.positions() + more, all),
+            late);
         const int middle = sign() * lead * Solver::Point;
         typename Solver::Range range = {middle - Solver::Point / 2, middle + Solver::Point / 2};
         for (const int i : order) {

@@ -30,6 +30,8 @@ template <Game G>
 std::unique_ptr<Worlds<G>> make_worlds(const G& game, const Settings& settings) {
     if constexpr (!HiddenGame<G>)
         return std::make_unique<OpenWorld<G>>(game, settings);
+    else if (!hides(game))
+        return std::make_unique<OpenWorld<G>>(game, settings);
     else if (settings.hidden == Hidden::SingleObserver)
         return std::make_unique<SingleObserver<G>>(game, settings);
     else if (settings.hidden == Hidden::MultipleObserver)
@@ -48,7 +50,13 @@ class Search {
     Search(const G& game, Settings settings, const MakeMethod& make_method)
         : game_(game), settings_(std::move(settings)), worlds_(make_worlds(game, settings_)) {
         focus_on(settings_.focus);
-        const int threads = settings_.threads = useful_threads(settings_);
+        if constexpr (RunTimeGame<G>) {
+            // Beside a playout by such rules a node costs nothing, so none is worth waiting for.
+            settings_.expand = std::min(settings_.arrivals(), 2);
+            // The default suits guided playouts. Random ones with dice are far noisier.
+            if (settings_.kind == Kind::Mcts && has_chance(game)) settings_.c *= 2;
+        }
+        const int threads = settings_.threads = threads_for<G>(useful_threads(settings_));
         shared_ = settings_.parallel == Parallel::Tree && threads > 1;
         const int graphs = shared_ ? 1 : threads;
         const std::size_t limit = (static_cast<std::size_t>(settings_.memory) << 20) / graphs;
@@ -166,7 +174,8 @@ class Search {
     struct Thread {
         Thread(Search& search, Graph& graph, const MakeMethod& make_method)
             : worker(search.settings_,
-                     {search.game_.players(), G::Info.lead_scale, max_lead_of<G>(), HiddenGame<G>},
+                     {search.game_.players(), about_of(search.game_).lead_scale,
+                      max_lead_of(search.game_), hides(search.game_)},
                      search.root_, graph, search.shared_),
               method(make_method(*search.worlds_, worker)),
               descent(*search.worlds_, *method, worker),
@@ -289,7 +298,7 @@ class Search {
     void work(Thread& thread, const std::function<bool()>& should_pause,
               const std::function<bool()>& late) {
         auto& [worker, method, descent, endgame] = thread;
-        const int between_checks = settings_.uses_playouts() ? 64 : 8;
+        const int between_checks = RunTimeGame<G> ? 1 : settings_.uses_playouts() ? 64 : 8;
         for (int done = 1, next_check = 1; !worker.finished() && method->can_take_more(); ++done) {
             if (worker.graph.crowded()) {
                 if (shared_) return;

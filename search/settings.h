@@ -1,6 +1,7 @@
 // An agent's settings, and the one string that names them: "mcts:seconds=0.5,threads=2".
 #pragma once
 
+#include <any>
 #include <cstdint>
 #include <optional>
 #include <string>
@@ -24,7 +25,7 @@ constexpr int MaxTurns = 100;
 
 // A state that the caller thinks possible, and how likely it is beside the others.
 struct BelievedState {
-    std::string bytes;
+    std::any state;
     double weight;
 };
 

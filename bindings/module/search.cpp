@@ -8,7 +8,9 @@ using Views = std::vector<const AnyView*>;
 
 py::dict columns_of(const GameLog& log) {
     using namespace py::literals;
-    return py::dict("numbers"_a = array_of(log.numbers), "scores"_a = array_of(log.scores),
+    const py::array scores =
+        log.exact_scores.empty() ? py::array(array_of(log.scores)) : array_of(log.exact_scores);
+    return py::dict("numbers"_a = array_of(log.numbers), "scores"_a = scores,
                     "decisions"_a = array_of(log.decisions),
                     "simulations"_a = array_of(log.simulations),
                     "seconds"_a = array_of(log.seconds), "digests"_a = array_of(log.digests),
@@ -139,7 +141,7 @@ void bind_search(py::module_& module) {
             Focus focus = {std::move(moves), turns, tree};
             for (const auto& [state, weight] : belief) {
                 require(state != nullptr, "expected a state");
-                focus.belief.push_back({state->bytes(), weight});
+                focus.belief.push_back({state->boxed(), weight});
             }
             return focus;
         }));

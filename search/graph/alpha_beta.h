@@ -12,7 +12,7 @@
 namespace nomads {
 
 // A value is seat 0's final lead in units of Point, one unit nearer to 0 for each move on the way.
-template <OpenGame G>
+template <Game G>
 class AlphaBeta {
     using State = typename G::State;
 
@@ -61,8 +61,8 @@ class AlphaBeta {
 
     // The values that have the position's exact lead.
     Range solve_lead(const State& state, int guess) {
-        int lower = -max_lead_of<G>();
-        int upper = max_lead_of<G>();
+        int lower = -max_lead_of(game_);
+        int upper = max_lead_of(game_);
         while (lower < upper && !stopped()) {
             const int wanted = std::clamp(guess, lower + 1, upper);
             guess = lead_of(probe(state, wanted * Point - Point / 2, 0));
@@ -100,7 +100,7 @@ class AlphaBeta {
             game_.play(state, move);
             ++line.plies;
         }
-        line.scores = scores_of(game_, state);
+        line.scores = scores_to_prove(game_, state);
         hopeless_ |= !stopped() && (game_.actor(state) != Over || !fits_a_proof(line.scores));
         return line;
     }
@@ -123,17 +123,17 @@ class AlphaBeta {
 
     // Returns a lower bound that reaches the target, or an upper bound that does not.
     int probe(const State& state, int target, int plies) {
-        constexpr int Most = max_lead_of<G>() * Point - 1;
+        const int most = max_lead_of(game_) * Point - 1;
         if (++positions_ % 256 == 0) take_stock();
         const Seat mover = game_.actor(state);
         if (mover == Over) {
-            const PerSeat<int> scores = scores_of(game_, state);
+            const PerSeat<int> scores = scores_to_prove(game_, state);
             hopeless_ |= !fits_a_proof(scores);
             return hopeless_ ? 0 : (scores[0] - scores[1]) * Point;
         }
         hopeless_ |= mover == Chance || plies > MaxPlies;
         if (stopped()) return 0;
-        if (target > Most || target <= -Most) return sign(target) * Most;
+        if (target > most || target <= -most) return sign(target) * most;
 
         Bounds known = table_->find(hash_of(state));
         if (known.lower >= target) return static_cast<int>(known.lower);

@@ -14,9 +14,11 @@ namespace nomads {
 constexpr int LargestProvenScore = 2000;
 
 template <Game G>
-constexpr int max_lead_of() {
+constexpr int max_lead_of(const G& game) {
     if constexpr (requires { G::MaxLead; })
         return G::MaxLead;
+    else if constexpr (RunTimeGame<G>)
+        return std::min(game.max_lead().value_or(2 * LargestProvenScore), 2 * LargestProvenScore);
     else
         return 2 * LargestProvenScore;
 }
@@ -24,6 +26,16 @@ constexpr int max_lead_of() {
 inline bool fits_a_proof(const PerSeat<int>& scores) {
     return std::ranges::all_of(scores,
                                [](int score) { return std::abs(score) <= LargestProvenScore; });
+}
+
+// A proof holds whole numbers, so an ending with a fraction gets scores that fit none.
+template <Game G>
+PerSeat<int> scores_to_prove(const G& game, const typename G::State& state) {
+    PerSeat<int> scores = scores_of(game, state);
+    if constexpr (RunTimeGame<G>)
+        if (!std::ranges::equal(scores, exact_scores(game, state)))
+            scores.fill(LargestProvenScore + 1);
+    return scores;
 }
 
 inline Proof proof_of(const PerSeat<int>& scores, int plies) {

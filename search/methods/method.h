@@ -46,7 +46,7 @@ class Method {
         if (leaf.mover != Over) {
             worker_.look_up(leaf);
         } else if (leaf.certain && worker_.proves()) {
-            worker_.reach_ending(leaf, scores_of(game_, leaf.state));
+            worker_.reach_ending(leaf, scores_to_prove(game_, leaf.state));
         }
         return leaf.node != nullptr;
     }
@@ -72,7 +72,7 @@ class Method {
         bool any = false;
         for (Edge& edge : leaf.node->all_edges())
             if (const State next = after(leaf, edge.move); game_.actor(next) == Over) {
-                worker_.foresee_ending(edge, scores_of(game_, next));
+                worker_.foresee_ending(edge, scores_to_prove(game_, next));
                 any = true;
             }
         if (any) worker_.update_proof(*leaf.node);

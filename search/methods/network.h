@@ -94,7 +94,7 @@ class NetworkMethod final : public Method<G> {
     // by far more than one move differs from the next.
     Outcome opinion(Leaf<G>& leaf, const State& state, Seat mover) {
         ++leaf.moves_played;
-        const Outcome outcome = evaluator_(state, HiddenGame<G> ? worlds_.seat() : mover);
+        const Outcome outcome = evaluator_(state, hides(game_) ? worlds_.seat() : mover);
         if (std::isnan(outcome.win[mover] + outcome.lead[mover])) fail("the network gave NaN");
         return outcome;
     }

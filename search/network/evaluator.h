@@ -18,7 +18,8 @@ class NetworkEvaluator {
         require(network.players() == game.players() &&
                     std::ssize(network.baseline()) == game.feature_words() &&
                     (network.factors() == 0 || network.factors() == factor_count(game)),
-                "the network does not fit ", G::Info.name, " with ", game.players(), " players");
+                "the network does not fit ", about_of(game).name, " with ", game.players(),
+                " players");
         reset();
     }
 

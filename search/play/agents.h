@@ -70,7 +70,7 @@ class GreedyAgent final : public Agent<G> {
         return best_move(moves, [&](Move move) {
             typename G::State next = world;
             game.play(next, move);
-            return game.score(next, seat_of(view));
+            return exact_score(game, next, seat_of(view));
         });
     }
 };

@@ -14,7 +14,7 @@ class Batch {
     // Each search gives up to `leaves` leaves to a batch.
     Batch(const G& game, Settings settings, std::span<const ViewOf<G>> views,
           std::span<const Word> seeds, int leaves)
-        : game_(game), threads_(std::exchange(settings.threads, 1)) {
+        : game_(game), threads_(threads_for<G>(std::exchange(settings.threads, 1))) {
         settings.memory =
             std::max(1, settings.memory / std::max(1, static_cast<int>(views.size())));
         const auto make_method = [&](const Worlds<G>& worlds, Worker& worker) {

@@ -119,7 +119,7 @@ class alignas(64) Episodes {
     // The policy is to learn from how the network values the moves that it picked.
     Valued best_of(const State& state, Seat mover, MoveList<G>& moves) {
         constexpr Places Considered = {.earned = PolicySample::MostTargets - 2, .by_lot = 2};
-        const float logits_per_point = 20 / G::Info.lead_scale;
+        const float logits_per_point = 20 / about_of(game_).lead_scale;
         const auto output = shortlist(game_, network_, state, moves, Considered, rng_);
         if (output) policy_samples.emplace_back().features = output->features;
         valued_.clear();
@@ -138,7 +138,7 @@ class alignas(64) Episodes {
         Choice& choice = choices_.emplace_back();
         choice.best.fill(best.outcome);
         choice.played.fill(played.outcome);
-        for (Seat seat = 0; HiddenGame<G> && others_learn && seat < game_.players(); ++seat) {
+        for (Seat seat = 0; hides(game_) && others_learn && seat < game_.players(); ++seat) {
             if (seat == mover) continue;
             choice.best[seat] = evaluator_.after(state, best.move, seat);
             choice.played[seat] = played.move == best.move

@@ -26,6 +26,7 @@ struct GameLog {
     std::vector<std::int32_t> lengths;
     std::vector<std::uint16_t> moves;    // of all the games, one after another
     std::vector<std::uint8_t> forfeits;  // [games, players], by slot: 1 or 0
+    std::vector<double> exact_scores;    // in place of `scores`, where they may be fractions
 
     void append(const GameLog& other) {
         const auto extend = [&](auto column) {
@@ -49,6 +50,7 @@ struct GameLog {
         act(&GameLog::lengths);
         act(&GameLog::moves);
         act(&GameLog::forfeits);
+        act(&GameLog::exact_scores);
     }
 };
 
@@ -88,12 +90,13 @@ class Forfeits {
     }
 
     // Puts their scores below all others, and that of the first of them lowest.
-    void demote(std::span<std::int32_t> scores) const {
-        int lowest = std::numeric_limits<int>::max();
+    template <class Score>
+    void demote(std::span<Score> scores) const {
+        Score lowest = std::numeric_limits<Score>::max();
         for (int slot = 0; count_ > 0 && slot < std::ssize(scores); ++slot)
             if (!has(slot)) lowest = std::min(lowest, scores[slot]);
         for (int place = count_; place > 0; --place) {
-            std::int32_t& score = scores[std::ranges::find(order_, place) - order_.begin()];
+            Score& score = scores[std::ranges::find(order_, place) - order_.begin()];
             lowest = score = std::min(score, lowest - 1);
         }
     }
@@ -142,9 +145,9 @@ void play_game(const G& game, std::span<const std::unique_ptr<Agent<G>>> lineup,
 
     Dealer<G> dealer(game, mix(seed, Deals, deal));
     typename G::State state = starts.empty() ? game.start() : starts[round % starts.size()];
-    const std::size_t opening = HasChance<G> || !starts.empty() ? 0 : OpeningMoves;
+    const std::size_t opening = has_chance(game) || !starts.empty() ? 0 : OpeningMoves;
     const auto timed_move = [&](int slot) {
-        Move move;
+        Move move{};
         forfeits.call(slot, [&] {
             move = timed_choice(*lineup[slot], state, terms.time_limit, monitor, log.seconds[slot]);
         });
@@ -175,12 +178,13 @@ void play_game(const G& game, std::span<const std::unique_ptr<Agent<G>>> lineup,
     log.numbers.push_back(number);
     log.digests.push_back(digest);
     log.lengths.push_back(static_cast<std::int32_t>(log.moves.size()));
+    auto& scores = std::get<RunTimeGame<G>>(std::tie(log.scores, log.exact_scores));
     for (int slot = 0; slot < players; ++slot) {
-        log.scores.push_back(game.score(state, static_cast<Seat>((slot + number) % players)));
+        scores.push_back(exact_score(game, state, static_cast<Seat>((slot + number) % players)));
         log.simulations.push_back(lineup[slot]->simulations);
         log.forfeits.push_back(forfeits.has(slot));
     }
-    forfeits.demote(log.scores);
+    forfeits.demote(std::span(scores));
 }
 
 // Plays games on many threads, and hands over the finished ones while others are under way.
@@ -190,7 +194,7 @@ class Match {
     using MakeAgent = std::function<std::unique_ptr<Agent<G>>(int slot)>;
 
     Match(const G& game, const MakeAgent& make, Word seed, int threads)
-        : game_(game), seed_(seed), workers_(threads) {
+        : game_(game), seed_(seed), workers_(threads_for<G>(threads)) {
         for (WorkerState& own : workers_)
             for (int slot = 0; slot < game.players(); ++slot) own.lineup.push_back(make(slot));
     }
@@ -199,7 +203,7 @@ class Match {
         // Quick games are taken a few at a time, or the threads would queue for the next number.
         const bool quick =
             std::ranges::none_of(workers_[0].lineup, [](auto& agent) { return agent->timed; });
-        const std::int64_t stride = quick ? 32 : 1;
+        const std::int64_t stride = quick && !RunTimeGame<G> ? 32 : 1;
         const std::int64_t games = std::ssize(numbers);
         run_tasks((games + stride - 1) / stride, static_cast<int>(workers_.size()), monitor,
                   [&](std::int64_t task, int worker) {

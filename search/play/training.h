@@ -27,8 +27,8 @@ struct TrainingProgress {
 
 // Leads are learned at so many times their size, so that one rate suits every game.
 template <Game G>
-float learning_scale(const G& /*game*/) {
-    return Network::PointsPerUnit / std::max(G::Info.lead_scale, 1.0F);
+float learning_scale(const G& game) {
+    return Network::PointsPerUnit / std::max(about_of(game).lead_scale, 1.0F);
 }
 
 // An untrained network, whose baseline is the commonest value of each feature in quick games.

@@ -33,6 +33,7 @@ class VectorEnv {
 
     VectorEnv(const G& game, EnvSettings settings, const Network* network)
         : episodes(settings.size, {game.start(), 0}), game_(game), settings_(std::move(settings)) {
+        settings_.threads = threads_for<G>(settings_.threads);
         for (int i = 0; settings_.opponents && i < settings_.threads; ++i)
             opponents_.push_back(make_agent(game, *settings_.opponents, network));
     }
@@ -51,8 +52,8 @@ class VectorEnv {
                 ids.size());
         for (std::size_t i = 0; i < ids.size(); ++i) require_legal(i, ids[i]);
         advance(rows, monitor, [&](int index, Episode& episode, Rng& rng, int worker) {
-            const PerSeat<int> before =
-                settings_.score_rewards ? scores_of(game_, episode.state) : PerSeat<int>{};
+            decltype(exact_scores(game_, episode.state)) before{};
+            if (settings_.score_rewards) before = exact_scores(game_, episode.state);
             game_.play(episode.state, Move(static_cast<int>(ids[index])));
             play_to_caller(index, episode, rng, worker, monitor);
             const bool done = feedback.done[index] = game_.actor(episode.state) == Over;
@@ -60,7 +61,7 @@ class VectorEnv {
             for (Seat seat = 0; seat < game_.players(); ++seat)
                 feedback.rewards[index * game_.players() + seat] =
                     settings_.score_rewards
-                        ? static_cast<float>(game_.score(episode.state, seat) - before[seat])
+                        ? static_cast<float>(exact_score(game_, episode.state, seat) - before[seat])
                         : outcome.win[seat];
             if (done) restart(index, episode, rng, worker, monitor);
         });

@@ -65,8 +65,8 @@ class LineReader {
         report.line.assign(first.begin() + 1, first.end());
         report.own_moves = static_cast<int>(report.line.size());
         Key end = position();
-        while (leaf_.mover >= 0 && (in_turn_ || !HiddenGame<G>)&&std::ssize(report.line) <
-                                       report.own_moves + MostRepliesShown) {
+        while (leaf_.mover >= 0 && (in_turn_ || !hides(worlds_.game)) &&
+               std::ssize(report.line) < report.own_moves + MostRepliesShown) {
             const std::optional<Move> move = expected_move(proven);
             if (!move && !in_turn_) break;
             report.line.push_back(move ? *move : plausible_move());

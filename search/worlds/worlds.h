@@ -25,10 +25,11 @@ class Worlds {
         odds_so_far_.clear();
         double total = 0;
         for (std::size_t i = 0; i < belief.size(); ++i) {
-            const auto& [bytes, weight] = belief[i];
-            require(bytes.size() == sizeof(State) && weight > 0,
+            const auto& [boxed, weight] = belief[i];
+            const auto* state = std::any_cast<State>(&boxed);
+            require(state != nullptr && weight > 0,
                     "a belief holds states of this game, with weights above 0");
-            std::memcpy(static_cast<void*>(&believed_[i]), bytes.data(), sizeof(State));
+            believed_[i] = *state;
             require(hash_of(view_of(game, believed_[i], seat_of(view))) == hash_of(view), "state ",
                     i, " of the belief contradicts the view");
             odds_so_far_.push_back(total += weight);
@@ -51,7 +52,8 @@ class Worlds {
     }
 
     void play(Leaf<G>& leaf, Move move) const {
-        if (!merge_)
+        // What a seat knows of a run-time game has the whole path in it already.
+        if (!merge_ && !(RunTimeGame<G> && hides(game)))
             leaf.path_hash = mix(leaf.path_hash, observed(game, leaf.state, move, witness_).id);
         game.play(leaf.state, move);
         ++leaf.moves_played;
@@ -77,15 +79,15 @@ class Worlds {
     // and lists the moves unless the descent can enter a node. That is worth a look only with
     // hidden cards, where no edge leads straight to its node.
     void skip_forced(Leaf<G>& leaf, Graph& graph) const {
-        leaf.certain = !HiddenGame<G>;
+        leaf.certain = !hides(game);
         for (leaf.forced = 0; (leaf.mover = game.actor(leaf.state)) >= 0; ++leaf.forced) {
-            if constexpr (HiddenGame<G>) {
+            if (hides(game)) {
                 leaf.key = key_of(leaf);
                 if (graph.find(leaf.key) && !leaf.too_deep()) return;
             }
             list_moves(leaf);
             if (leaf.moves.size() > 1) {
-                if (!HiddenGame<G>) leaf.key = key_of(leaf);
+                if (!hides(game)) leaf.key = key_of(leaf);
                 return;
             }
             play(leaf, leaf.moves[0]);
