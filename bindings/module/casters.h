@@ -20,6 +20,23 @@ void bind_stepping(py::module_& module);
 void bind_search(py::module_& module);
 void bind_learning(py::module_& module);
 
+// At exit, Python before 3.14 ends a daemon thread by unwinding its stack, which would release
+// objects without the GIL. Here such a thread sleeps instead, as it does in later versions.
+auto enter_python(auto call) {
+    try {
+        return call();
+    } catch (...) {
+        while (true) std::this_thread::sleep_for(std::chrono::hours(1));
+    }
+}
+
+py::object call_python(py::handle function, const auto&... arguments) {
+    PyObject* result = enter_python(
+        [&] { return PyObject_CallFunctionObjArgs(function.ptr(), arguments.ptr()..., nullptr); });
+    if (result == nullptr) throw py::error_already_set();
+    return py::reinterpret_steal<py::object>(result);
+}
+
 // Runs `work(monitor)` without the GIL. The monitor takes it back now and then, to let a signal
 // handler raise KeyboardInterrupt and to call `on_poll`.
 auto interruptibly(auto work, const std::function<void()>& on_poll = {}) {
@@ -76,6 +93,9 @@ inline Rows rows_of(const py::dict& arrays, const GameFacts& game, py::ssize_t n
 // kind.
 using GamePointer = std::shared_ptr<AnyGame>;
 using NetworkPointer = std::shared_ptr<Network>;
+
+// From a nomads._model.rules.Rules.
+GamePointer python_game(const py::object& rules);
 
 }  // namespace nomads::python
 

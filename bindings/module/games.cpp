@@ -1,6 +1,8 @@
 // Games, states and views.
 #include "bindings/module/casters.h"
 
+#include <dlfcn.h>
+
 namespace nomads::python {
 namespace {
 
@@ -12,13 +14,38 @@ py::dict dict_of(const About& about) {
                     "features_version"_a = about.features_version);
 }
 
+// The file that holds a compiled game, by where its name lies.
+py::object library_of(const AnyGame& game) {
+    Dl_info found{};
+    if (dladdr(game.facts().about.name.data(), &found) == 0) return py::none();
+    return py::bytes(found.dli_fname);
+}
+
+// Whole numbers as ints.
+py::list scores_in(const AnyPosition& position) {
+    py::list scores;
+    for (const double score : position.exact_scores())
+        scores.append(score == std::floor(score) ? py::cast(std::lround(score)) : py::cast(score));
+    return scores;
+}
+
+template <class Score>
+void play_out(const AnyState& state, py::array_t<Score, py::array::c_style> scores, bool guided,
+              Word seed) {
+    const std::unique_ptr<AnyState> own = state.copy();  // others may play on
+    const std::span rows(scores.mutable_data(), scores.size());
+    interruptibly([&](Monitor& monitor) {
+        own->play_out(rows, guided ? Playouts::Guided : Playouts::Random, seed, monitor);
+    });
+}
+
 void bind_positions(py::module_& module) {
     module.attr("CHANCE") = Chance;
     module.attr("OVER") = Over;
 
     py::class_<AnyPosition>(module, "Position")
         .def("actor", &AnyPosition::actor)
-        .def("scores", &AnyPosition::scores)
+        .def("scores", scores_in)
         .def("next_moves", &AnyPosition::next_moves)
         .def("play", &AnyPosition::play)
         .def("table", &AnyPosition::table)
@@ -29,16 +56,8 @@ void bind_positions(py::module_& module) {
         .def("deal", &AnyState::deal)
         .def("observed", &AnyState::observed)
         .def("view", &AnyState::view)
-        .def("play_out",
-             [](const AnyState& state, py::array_t<std::int32_t, py::array::c_style> scores,
-                bool guided, Word seed) {
-                 const std::unique_ptr<AnyState> own = state.copy();  // others may play on
-                 const std::span rows(scores.mutable_data(), scores.size());
-                 interruptibly([&](Monitor& monitor) {
-                     own->play_out(rows, guided ? Playouts::Guided : Playouts::Random, seed,
-                                   monitor);
-                 });
-             })
+        .def("play_out", play_out<std::int32_t>)
+        .def("play_out", play_out<double>)
         .def("chances", [](const AnyState& state) {
             py::dict weights;
             for (const auto [move, weight] : state.chances()) weights[py::int_(move.id)] = weight;
@@ -86,6 +105,8 @@ void bind_games(py::module_& module) {
         .def(py::init([](std::string_view name, std::optional<int> players, const Table& options) {
             return std::const_pointer_cast<AnyGame>(make_game(name, players, options));
         }))
+        .def(py::init(&python_game))
+        .def("library", library_of)
         .def_property_readonly("facts", &AnyGame::facts)
         .def("name", &AnyGame::name)
         .def("parse", &AnyGame::parse)

@@ -5,9 +5,6 @@
 
 #include <structmember.h>
 
-#include <chrono>
-#include <thread>
-
 namespace nomads::python {
 namespace {
 
@@ -39,19 +36,6 @@ PyObject* translating(auto call) {
         py::detail::try_translate_exceptions();
         return nullptr;
     }
-}
-
-// At exit, Python before 3.14 ends a daemon thread by unwinding its stack, which would release
-// objects without the GIL. Here such a thread sleeps instead, as it does in later versions.
-py::object call_python(py::handle function, const auto&... arguments) {
-    PyObject* result = nullptr;
-    try {
-        result = PyObject_CallFunctionObjArgs(function.ptr(), arguments.ptr()..., nullptr);
-    } catch (...) {
-        while (true) std::this_thread::sleep_for(std::chrono::hours(1));
-    }
-    if (result == nullptr) throw py::error_already_set();
-    return py::reinterpret_steal<py::object>(result);
 }
 
 // Null unless the game has already made the Move with this id.

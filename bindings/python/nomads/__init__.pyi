@@ -31,6 +31,7 @@ from ._learn.training.run import train as train
 from ._learn.vector_env import VectorEnv as VectorEnv, vector_env as vector_env
 from ._model.game import Game as Game, Move as Move, game as game
 from ._model.record import Record as Record
+from ._model.registry import register_game as register_game
 from ._model.state import State as State, View as View
 
 __version__: str

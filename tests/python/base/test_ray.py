@@ -51,6 +51,35 @@ def on_ray(cluster):
     ray.shutdown()
 
 
+def test_rules_in_python_travel_to_the_workers(on_ray, monkeypatch):
+    monkeypatch.setattr("nomads._model.registry._classes", {})
+
+    @nomads.register_game
+    class Count:
+        name, moves = "count", (1, 2)
+
+        def start(self):
+            return 0, 0
+
+        def player(self, state):
+            return state[1] if state[0] < 15 else None
+
+        def legal_moves(self, state):
+            return self.moves
+
+        def play(self, state, move):
+            return state[0] + move, 1 - state[1]
+
+        def scores(self, state):
+            return state[1], 0.5
+
+    arguments = "count", ["uct:simulations=9", "random"], 6
+    assert (
+        nomads.match(*arguments, seed=1, **on_ray).records
+        == nomads.match(*arguments, seed=1).records
+    )
+
+
 def first_mover(on_reset):
     """The class is local, so that it travels to the workers by value."""
 

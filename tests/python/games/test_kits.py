@@ -40,6 +40,7 @@ def mentions_in(source):
 def test_no_python_outside_a_games_folder_names_the_game():
     paths = outside_the_games_folders(".py", ".pyi")
     paths.remove(PACKAGE / "_apps" / "serve" / "guard.py")  # it reads the HTTP header Origin
+    paths.remove(PACKAGE / "_model" / "openspiel.py")  # it names OpenSpiel's own Connect Four
     assert [(path, name) for path in paths for name in mentions_in(path.read_text())] == []
 
 

@@ -118,7 +118,10 @@ class Choice:
 def after(view: View, moves: Iterable[Move]) -> View:
     ahead = view.copy()
     for move in moves:
-        ahead.play(move)
+        if not ahead._follow(move):  # then any deal will do, to tell this turn from others
+            world = ahead.sample(seed=0)
+            world.play(move)
+            ahead = world.view(view.seat)
     return ahead
 
 

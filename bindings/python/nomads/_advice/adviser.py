@@ -132,7 +132,8 @@ class Adviser:
         ahead, turn = view.copy(), []
         while ahead.player == view.seat:
             turn.append(checked_choice(chooser, self.spec.text, ahead))
-            ahead.play(turn[-1])
+            if not ahead._follow(turn[-1]):
+                break
         return Choice(view, tuple(turn), self.spec.text, self.seed)
 
     def share_done(self, result: SearchResult) -> float:

@@ -53,7 +53,7 @@ def blame_agent(spec: str) -> Iterator[None]:
 def checked_choice(chooser: Chooser, spec: str, view: View) -> Move:
     with blame_agent(spec):
         move = view.game.move(chooser.choose(view.copy()))
-        view.copy().play(move)
+        view._require_legal(move)
     return move
 
 

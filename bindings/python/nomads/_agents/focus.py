@@ -34,7 +34,7 @@ def legal_ids(view: View, moves: Moves | None) -> list[int]:
     if not ids:
         raise ValueError("the list of moves to search is empty: leave it out to search them all")
     for number in set(ids):
-        view.copy().play(number)
+        view._require_legal(number)
     return ids
 
 

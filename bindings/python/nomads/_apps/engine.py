@@ -30,7 +30,8 @@ from nomads._base.files import MAX_TEXT_BYTES, decode
 from nomads._base.version import NOMADS_VERSION
 from nomads._formats.load import parse
 from nomads._formats.session import Session
-from nomads._model.game import game, game_names
+from nomads._model.game import game
+from nomads._model.registry import all_games
 from nomads._model.state import View, movers_view
 
 VERSION = 1
@@ -286,6 +287,6 @@ def _info() -> Message:
     return {
         "protocol": VERSION,
         "version": NOMADS_VERSION,
-        "games": game_names(),
+        "games": [about["name"] for about in all_games()],
         "threads": _core.available_threads(),
     }

@@ -30,6 +30,13 @@ class MissingFileError(InputError, FileNotFoundError):
     """Bad input like any other, and also what Python callers expect of a missing file."""
 
 
+class RulesError(ValueError):
+    """Rules that are written in Python raised an exception, or gave an answer that cannot be."""
+
+    game: str
+    method: str
+
+
 class WorkerError(ChildProcessError):
     """A process that was playing games has died."""
 

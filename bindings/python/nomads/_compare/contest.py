@@ -97,7 +97,9 @@ class Contest(Generic[_Report]):
         with contextlib.ExitStack() as stack:
             advice = f"the results of {self.schedule.games:,} games do not fit, so play fewer"
             stack.enter_context(if_memory_runs_out(advice))
-            self.ledger = Ledger(self.schedule, self._archive(out is None and backend == "local"))
+            self.ledger = Ledger(
+                self.game, self.schedule, self._archive(out is None and backend == "local")
+            )
             if any(contestant.searches for contestant in self._contestants):
                 stack.enter_context(
                     if_memory_runs_out(f"{LOWER_MEMORY}, or play fewer games at once")

@@ -14,7 +14,7 @@ import numpy as np
 from nomads._agents.registry import respelled
 from nomads._base.checks import printable, quoted, real_number, seed_of, whole_number
 from nomads._base.saving import write_atomically
-from nomads._compare.results import MOVE, PER_GAME, PER_SLOT, Batch, Ledger
+from nomads._compare.results import MOVE, PER_GAME, PER_SLOT, Batch, Ledger, per_slot
 from nomads._compare.schedule import MAX_GAMES, Schedule
 from nomads._formats.match_folder import (
     GAMES,
@@ -158,20 +158,20 @@ def read_games(path: Path, game: Game, ledger: Ledger) -> int:
     end = 0
     for line, entry, end in lines_in(path):  # noqa: B007
         try:
-            row = _row(entry, ledger.schedule, id_of)
+            row = _row(entry, game, ledger.schedule, id_of)
         except (KeyError, TypeError, ValueError) as error:
             raise damaged(path, line, error) from None
         if not ledger.played[row["numbers"]]:
             pending.setdefault(row["numbers"], row)
         if len(pending) == _LINES_A_BATCH:
-            ledger.add(_batch_of(list(pending.values())))
+            ledger.add(_batch_of(game, list(pending.values())))
             pending.clear()
     if pending:
-        ledger.add(_batch_of(list(pending.values())))
+        ledger.add(_batch_of(game, list(pending.values())))
     return end
 
 
-def _row(entry: Any, schedule: Schedule, id_of: Callable[[Any], int]) -> dict[str, Any]:
+def _row(entry: Any, game: Game, schedule: Schedule, id_of: Callable[[Any], int]) -> dict[str, Any]:
     if not isinstance(entry, dict) or not isinstance(entry["moves"], list):
         raise ValueError("a game is an object with a list of moves")
     number = whole_number("game", entry["game"], 0, schedule.end - 1)
@@ -181,19 +181,20 @@ def _row(entry: Any, schedule: Schedule, id_of: Callable[[Any], int]) -> dict[st
     row["lengths"] = len(entry["moves"])
     row["digests"] = whole_number("digest", int(entry["digest"], 16), 0, 2**64 - 1)
     entry.setdefault("forfeits", [0] * schedule.players)  # version 1 had none
-    for name, kind in PER_SLOT.items():
+    for name, kind in per_slot(game).items():
         if len(entry[name]) != schedule.players:
             raise ValueError(f"{name} needs {schedule.players} values")
         if np.issubdtype(kind, np.integer):
             limits = np.iinfo(kind)
             row[name] = [whole_number(name, x, limits.min, limits.max) for x in entry[name]]
         else:
-            row[name] = [real_number(name, x, 0, 1e12) for x in entry[name]]
+            least = -1e12 if name == "scores" else 0
+            row[name] = [real_number(name, x, least, 1e12) for x in entry[name]]
     return row
 
 
-def _batch_of(rows: list[dict[str, Any]]) -> Batch:
-    kinds = PER_GAME | PER_SLOT
+def _batch_of(game: Game, rows: list[dict[str, Any]]) -> Batch:
+    kinds = PER_GAME | per_slot(game)
     batch = {name: np.array([row[name] for row in rows], kinds[name]).ravel() for name in kinds}
     return batch | {"moves": np.concatenate([np.array(row["moves"], MOVE) for row in rows])}
 

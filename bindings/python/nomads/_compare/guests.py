@@ -54,7 +54,7 @@ class Guest:
         view = View(self._game, native)
         choice = self._call("choose", self._agent.choose, view.copy())  # it may play on its copy
         try:
-            view.play(choice)
+            view._require_legal(choice)
         except ValueError as error:
             raise Fault(self._slot, f"it chose an illegal move: {error}") from None
         return self._game.move(choice).id

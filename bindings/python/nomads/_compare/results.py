@@ -28,6 +28,10 @@ PER_GAME = {"numbers": np.int64, "digests": np.uint64, "lengths": np.int32}
 MOVE = np.dtype(np.uint16)
 
 
+def per_slot(game: Game) -> dict[str, Any]:
+    return PER_SLOT | {"scores": game._score_type}
+
+
 class Archive(Protocol):
     """Where the moves of the games are to be had."""
 
@@ -84,12 +88,12 @@ def shares_of(scores: NDArray[np.int32]) -> NDArray[np.float64]:
 class Ledger:
     """Files games by number as they come in, in whatever order."""
 
-    def __init__(self, schedule: Schedule, archive: Archive) -> None:
+    def __init__(self, game: Game, schedule: Schedule, archive: Archive) -> None:
         self.schedule = schedule
         # Zeroed pages take no memory until they are written.
         games, slots = schedule.end, (schedule.end, schedule.players)
         self.columns: Batch = {name: np.zeros(games, kind) for name, kind in PER_GAME.items()}
-        self.columns |= {name: np.zeros(slots, kind) for name, kind in PER_SLOT.items()}
+        self.columns |= {name: np.zeros(slots, kind) for name, kind in per_slot(game).items()}
         self.played = np.zeros(games, np.bool_)
         self.count = 0
         self._end = 0

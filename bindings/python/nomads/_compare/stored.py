@@ -35,7 +35,7 @@ def load_report(path: PathLike) -> MatchReport | TournamentReport:
         contest = _contest_in(settings, game)
         limit = settings.get("time_limit")
         schedule = contest.schedule = replace(contest.schedule, starts=starts, time_limit=limit)
-        contest.ledger = Ledger(schedule, StoredMoves(schedule.end))
+        contest.ledger = Ledger(contest.game, schedule, StoredMoves(schedule.end))
         contest.resume(settings, _entries_in(settings))
     read_games(folder / GAMES, game, contest.ledger)
     if not contest.ledger.count:

@@ -23,6 +23,7 @@ _END = "Moves made since may follow here, one a line, as in a record."
 _NOTES = {
     "seat": "who sees the table",
     "player": "the seat to move",
+    "history": "the steps so far. Any that the seat did not see are made up",
     "names": "of the players, by seat",
     "colours": 'by seat, like ["red", "white"]',
 }

@@ -50,7 +50,11 @@ class GameKit:
 
     def text(self, position: State | View) -> Iterable[str]:
         """The lines of the board in a terminal."""
-        for key, value in position.table().items():
+        table, rules = position.table(), position.game._rules
+        if rules and (own := rules.text(table)) is not None:
+            yield from own.splitlines()
+            return
+        for key, value in table.items():
             yield f"{key}: {json.dumps(value, ensure_ascii=False)}"
 
     def draw(self, canvas: Canvas, position: State | View) -> Point:
@@ -142,7 +146,7 @@ def register_kit(name: str, kit: GameKit) -> None:
 
 def kit_of(name: str) -> GameKit:
     """A game with a folder beside this file registers its kit when it is first needed."""
-    if name not in _KITS and Path(__file__).with_name(name).is_dir():
+    if name not in _KITS and name.isidentifier() and Path(__file__).with_name(name).is_dir():
         importlib.import_module(f"{__package__}.{name}")
     return _KITS.get(name) or GameKit()
 
@@ -153,7 +157,8 @@ def events_of(start: State | View, moves: Iterable[Move]) -> list[Event]:
     events: list[Event] = []
     for move in moves:
         before = position.copy()
-        position.play(move)
+        if not position._follow(move):
+            break
         for event in kit._events(before, move.text, position):
             events = [*(kept for kept in events if not event.replaces(kept)), event]
         if position.is_over:

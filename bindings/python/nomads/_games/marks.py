@@ -34,9 +34,7 @@ class AdvisedTurn(NamedTuple):
         if not self.view.game._facts.hidden:
             return False
         ahead = self.view.copy()
-        for move in self.moves:
-            ahead.play(move)
-        return kit_of(ahead.game.name)._is_drawing(ahead)
+        return all(map(ahead._follow, self.moves)) and kit_of(ahead.game.name)._is_drawing(ahead)
 
 
 def draw(canvas: Canvas, advice: AdvisedTurn, size: Point) -> float:

@@ -10,12 +10,15 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any, SupportsIndex
 
+import numpy as np
+
 from nomads import _core
-from nomads._base.checks import counted, native_text, printable, quoted, whole_number
+from nomads._base.checks import counted, native_text, printable, quoted, seed_of, whole_number
 from nomads._base.document import json_file
 from nomads._base.errors import reworded
 from nomads._base.files import composed, read_text, typed_path
 from nomads._base.grammar import MAX_NESTING
+from nomads._model.registry import Source, find_rules, loaded_games, with_modules
 from nomads._model.state import State, View
 
 _STAMP_VERSIONS = {"rules": "rules", "features": "feature layout"}
@@ -57,7 +60,11 @@ class Game:
     """The rules of one game, for a player count and options. Make one with `nomads.game`."""
 
     def __init__(self, name: str, players: int | None, options: Mapping[str, Any]) -> None:
-        self._native = _core.Game(name, players, _with_composed_names(dict(options)))
+        options = _with_composed_names(dict(options))
+        self._rules, self._source = find_rules(name, players, options)
+        self._native = (
+            _core.Game(self._rules) if self._rules else _core.Game(name, players, options)
+        )
         self._facts = self._native.facts
         self._about = self._facts.about
         self._identity = (self.name, self.players, json.dumps(self.options, sort_keys=True))
@@ -130,9 +137,22 @@ class Game:
             return View(self, self._native.view_from(dict(table)))
         return State(self, self._native.state_from(dict(table)))
 
+    def check(self, games: int = 20, *, seed: int = 1) -> None:
+        """Plays random games under the conformance suite. A ValueError names the first fault."""
+        self._native.check_conformance(whole_number("games", games, 1, 10**6), seed_of(seed))
+
+    @property
+    def _score_type(self) -> type[Any]:
+        """Of arrays. Rules in Python may give fractions."""
+        return np.float64 if self._rules else np.int32
+
+    def _require_features(self) -> None:
+        if not self.num_features:
+            raise ValueError(f"{self.name} has no features, so there is nothing to learn from")
+
     @property
     def _title(self) -> str:
-        return self.name.replace("_", " ").title()
+        return self.name.replace("_", " ").title() if self.name.isidentifier() else self.name
 
     def _move(self, number: int) -> Move:
         move = self._moves[number] if 0 <= number < len(self._moves) else None
@@ -186,8 +206,8 @@ class Game:
 
     def __reduce__(self) -> tuple[Any, ...]:
         return (
-            Game,
-            (self.name, self.players, self.options),
+            _unpickled,
+            (with_modules(self._source, self._native), self.name, self.players, self.options),
             {"_components_path": self._components_path},
         )
 
@@ -200,6 +220,11 @@ class Game:
             options["components"] = self._components_path
         listed = "".join(f", {key}={value!r}" for key, value in options.items())
         return f"nomads.game({self.name!r}, players={self.players}{listed})"
+
+
+def _unpickled(source: Source, name: str, players: int, options: Mapping[str, Any]) -> Game:
+    source.install()
+    return Game(name, players, options)
 
 
 def unknown_cards(part: Any) -> int:
@@ -220,7 +245,8 @@ def cards_dropped(table: Mapping[str, Any], position: State | View) -> str | Non
 
 
 def game(name: str, players: int | None = None, **options: Any) -> Game:
-    """A game by name: "assyria", "origin" or "connect_four".
+    """A game by name: "assyria", "origin", "connect_four", one that was registered, or one of
+    OpenSpiel's, like "openspiel:hex(board_size=5)".
 
     `players` is 2 unless given. Options are keywords; `components` is the path of a JSON file.
     """
@@ -233,7 +259,7 @@ def game(name: str, players: int | None = None, **options: Any) -> Game:
     path = options.get("components")
     if isinstance(path, str | os.PathLike):
         # First without the file, so that other faults are not blamed on it.
-        _core.Game(name, players, options | {"components": None})
+        Game(name, players, options | {"components": None})
         if not path:
             raise ValueError("components: expected the path of a file")
         path = typed_path(path)
@@ -249,7 +275,7 @@ def game(name: str, players: int | None = None, **options: Any) -> Game:
 
 
 def game_names() -> list[str]:
-    return [about["name"] for about in _core.games()]
+    return [about["name"] for about in loaded_games()]
 
 
 def game_of(given: Game | str, players: int | None = None, **options: Any) -> Game:

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from nomads import _core
 from nomads._base.checks import quoted, seed_of, whole_number
-from nomads._base.errors import reworded
+from nomads._base.errors import RulesError, reworded
 
 if TYPE_CHECKING:
     from nomads._model.game import Game, Move
@@ -35,7 +35,7 @@ class _Position(_core.PositionBase):
 
     @property
     def scores(self) -> list[int]:
-        """The points of each seat."""
+        """The points of each seat. Rules in Python give them only at the end, fractions too."""
         return self._native.scores()
 
     @property
@@ -54,6 +54,21 @@ class _Position(_core.PositionBase):
             return self._game.move(move).id
         except ValueError as error:
             raise reworded(error, f"{error}. {self._what_is_legal()}") from None
+
+    def _require_legal(self, move: Move | str | SupportsIndex) -> None:
+        if (number := self._id_of(move)) not in self._native.next_moves():
+            self._refuse(number)
+
+    def _follow(self, move: Move | str) -> bool:
+        """Plays it, unless what comes of it depends on unseen cards, as a showdown may."""
+        self._require_legal(move)
+        try:
+            self.play(move)
+        except RulesError:
+            raise
+        except ValueError:
+            return False
+        return True
 
     def _refuse(self, move: int) -> NoReturn:
         raise ValueError(f'"{self._game._move(move)}" is not legal. {self._what_is_legal()}')
@@ -119,7 +134,7 @@ class State(_core.StateBase, _Position):
         if policy not in ("random", "guided"):
             raise ValueError(f'policy must be "random" or "guided", not {quoted(policy)}')
         shape = whole_number("count", count, 0, MAX_PLAYOUTS), self._game.players
-        scores = np.empty(shape, np.int32)
+        scores = np.empty(shape, self._game._score_type)
         self._native.play_out(scores, policy == "guided", seed_of(seed))
         return scores
 

@@ -16,12 +16,11 @@ _USUAL_SUITES = [suite for suite in SUITES if suite != "scale"]
 
 
 def _games(name: str | None, players: int | None) -> list[tuple[str, int]]:
-    wanted = game_of(name, players).name if name else None
     games = [
         (about["name"], count)
-        for about in _core.games()
+        for about in ([game_of(name, players)._about] if name else _core.games())
         for count in range(about["min_players"], about["max_players"] + 1)
-        if wanted in (None, about["name"]) and players in (None, count)
+        if players in (None, count)
     ]
     if not games:
         raise ValueError(f"no game is for {players} players")

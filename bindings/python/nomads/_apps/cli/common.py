@@ -36,7 +36,9 @@ AgentSpec = Annotated[
 ]
 Simulations = Annotated[int | None, typer.Option(help="Simulations for each search.")]
 Seconds = Annotated[float | None, typer.Option(help="Seconds for each search.")]
-GameName = Annotated[str, argument("GAME", "assyria, origin or connect_four.")]
+GameName = Annotated[
+    str, argument("GAME", "assyria, origin, connect_four, your own, or openspiel:NAME.")
+]
 Players = Annotated[int | None, typer.Option(help="The number of seats.", show_default="2")]
 GameOptions = Annotated[
     list[str] | None,

@@ -6,6 +6,7 @@ from nomads._apps.cli import common
 from nomads._base.version import NOMADS_VERSION
 from nomads._formats.shipped import path_of
 from nomads._model.game import game_of
+from nomads._model.registry import all_games
 
 CMAKE_DIR = Path(_core.__file__).parent / "lib" / "cmake" / "nomads"
 
@@ -22,7 +23,7 @@ def _facts_of(about: dict[str, Any]) -> dict[str, Any]:
 
 def info(as_json: common.AsJson = False) -> None:
     """Show the version, the build that was loaded, and the games."""
-    games = [_facts_of(about) for about in _core.games()]
+    games = [_facts_of(about) for about in all_games()]
     build, threads = _core.instruction_set(), _core.available_threads()
     if as_json:
         facts = {"version": NOMADS_VERSION, "instruction_set": build, "threads": threads}

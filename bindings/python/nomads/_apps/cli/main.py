@@ -10,6 +10,7 @@ import typer
 
 from nomads._apps.cli.common import INTERRUPTED, tell
 from nomads._base.version import NOMADS_VERSION
+from nomads._model.registry import import_games
 
 # Each is a function of the same name, in a module of the same name.
 COMMANDS = [
@@ -29,6 +30,8 @@ COMMANDS = [
 
 BAD_INPUT = 2
 
+_IMPORT = "--import"
+
 
 def _show_version(asked: bool) -> None:
     if asked:
@@ -40,6 +43,12 @@ def _options(
     version: Annotated[
         bool, typer.Option("--version", callback=_show_version, help="Print the version.")
     ] = False,
+    modules: Annotated[
+        list[str] | None,
+        typer.Option(
+            _IMPORT, metavar="MODULE", help="A module that adds games. It goes with any command."
+        ),
+    ] = None,
 ) -> None:
     """Monte Carlo tree search for the board games Assyria and Origin."""
 
@@ -53,10 +62,25 @@ def _application(arguments: list[str]) -> typer.Typer:
     return app
 
 
+def _after_imports(arguments: list[str]) -> list[str]:
+    """Imports the modules that are named, before or after the command. Returns what is left."""
+    left, words = list[str](), iter(arguments)
+    for word in words:
+        if word == "--":
+            return [*left, word, *words]
+        flag, equals, module = word.partition("=")
+        if flag == _IMPORT:
+            import_games(module if equals else next(words, ""))
+        else:
+            left.append(word)
+    return left
+
+
 def main() -> None:
     warnings.showwarning = lambda message, *_, **__: tell(message, "warning")
     try:
-        _application(sys.argv[1:])(prog_name="nomads")
+        arguments = _after_imports(sys.argv[1:])
+        _application(arguments)(arguments, prog_name="nomads")
     except KeyboardInterrupt:
         sys.exit(INTERRUPTED)
     except BrokenPipeError:

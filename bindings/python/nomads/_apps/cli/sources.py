@@ -10,6 +10,7 @@ from nomads._formats.load import STANDARD_INPUT, read_session
 from nomads._formats.session import Session
 from nomads._games.kit import example_path
 from nomads._model.game import Game, game, game_names
+from nomads._model.registry import is_game
 
 
 def game_from(name: str, players: int | None, options: list[str] | None) -> Game:
@@ -50,7 +51,7 @@ def _read(file: str | None, example: str | None) -> Session:
 
 
 def names_a_game(source: str | None) -> bool:
-    return source is not None and source.strip().lower() in game_names()
+    return source is not None and is_game(source)
 
 
 def new_or_saved(

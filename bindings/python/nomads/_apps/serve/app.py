@@ -11,7 +11,6 @@ from fastapi.exceptions import RequestValidationError
 from fastapi.responses import JSONResponse, PlainTextResponse, StreamingResponse
 from fastapi.staticfiles import StaticFiles
 
-from nomads import _core
 from nomads._advice.advice import Advice
 from nomads._advice.adviser import Adviser
 from nomads._advice.judge import Reviewer
@@ -30,6 +29,7 @@ from nomads._games.kit import kit_of
 from nomads._games.pictures import Picture
 from nomads._games.seats import COLOURS, LONGEST_NAME
 from nomads._model.game import Game, game
+from nomads._model.registry import all_games
 from nomads._model.state import View, movers_view
 
 _OPPONENTS = {
@@ -61,7 +61,7 @@ class Routes:
 
     def choices(self) -> Json:
         games = []
-        for about in _core.games():
+        for about in all_games():
             made, kit = game(about["name"]), kit_of(about["name"])
             extras = {"options": made.options, "hidden": made._facts.hidden}
             can = {"components": kit._has_own_components, "editor": kit._editor is not None}

@@ -5,6 +5,7 @@ import re
 from pathlib import Path
 from typing import Any, NoReturn
 
+from nomads import _core
 from nomads._base.checks import hint, nearest, quoted, whole_number
 from nomads._base.document import Document
 from nomads._base.errors import InputError
@@ -14,6 +15,7 @@ from nomads._formats import position_file
 from nomads._games.seats import Seats
 from nomads._model import record
 from nomads._model.game import Game, game, game_names
+from nomads._model.openspiel import names_openspiel
 
 _OF_PLAYERS = ["names", "colours", "colors"]
 HEADER_KEYS = ["game", "players", "seat", "version", "rules", "fingerprint", "moves", *_OF_PLAYERS]
@@ -30,7 +32,8 @@ def is_title(line: str) -> bool:
     key, value = key_of(typed), setting["value"] or ""
     if key == "game":
         name = key_of(value.strip("\"',; \t"))
-        return setting["sign"] == ":" and " " in value and not nearest(name, game_names())
+        is_known = names_openspiel(name) or nearest(name, game_names())
+        return setting["sign"] == ":" and " " in value and not is_known
     if key in TITLE_KEYS:  # the parser takes one that may go on over several lines
         return not value.startswith(('"""', "'''", "[", "{")) or setting["sign"] == ":"
     if key in _OF_PLAYERS and setting["sign"] == ":":  # as in "Colours: Anna red, Bo blue"
@@ -48,8 +51,13 @@ def is_title(line: str) -> bool:
 
 @functools.cache
 def _keys_of_every_game() -> list[str]:
-    games = map(game, game_names())
+    games = _compiled_games()
     return ["phase", *(key for each in games for key in [*option_keys(each), *_table_keys(each)])]
+
+
+def _compiled_games() -> list[Game]:
+    """Rules in Python are run only for a file of their own game."""
+    return [game(about["name"]) for about in _core.games()]
 
 
 def option_keys(of: Game) -> list[str]:
@@ -98,9 +106,9 @@ def _check_version(document: Document) -> None:
 
 def _name_in(document: Document) -> str:
     if (name := document.entries.get("game")) is not None:
-        return key_of(str(name))
+        return str(name) if names_openspiel(str(name)) else key_of(str(name))
     # A bare table() does not name its game, but its keys do.
-    shared = {name: len(document.entries.keys() & _table_keys(game(name))) for name in game_names()}
+    shared = {of.name: len(document.entries.keys() & _table_keys(of)) for of in _compiled_games()}
     likeliest = [name for name, count in shared.items() if count == max(shared.values())]
     if len(likeliest) == 1:
         return likeliest[0]

@@ -59,9 +59,14 @@ def gymnasium_env(
     )
 
 
-def openspiel_game(game: Game | str, players: int | None = None, **options: Any) -> OpenSpielGame:
-    """An OpenSpiel game, registered as nomads_NAME. Returns are shares of the win."""
+def openspiel_game(
+    game: Game | str, players: int | None = None, *, reward: str = "win", **options: Any
+) -> OpenSpielGame:
+    """An OpenSpiel game, registered as nomads_NAME.
+
+    Its returns are the shares of the win, or with `reward="score"` the final scores.
+    """
     optional_import("pyspiel", "openspiel")
     from nomads._learn.adapters.openspiel import load_game
 
-    return load_game(game_of(game, players, **options))
+    return load_game(game_of(game, players, **options), reward)

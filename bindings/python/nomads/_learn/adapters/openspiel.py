@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import functools
 import json
+import re
 import urllib.parse
 from collections.abc import Callable, Mapping
 from typing import Any
@@ -12,25 +13,42 @@ import numpy as np
 import pyspiel  # type: ignore[import-not-found]
 
 from nomads import _core
+from nomads._learn.vector_env import is_score_reward
 from nomads._model.game import Game
 from nomads._model.state import State
 
 # OpenSpiel wants a bound, which not all rules give. Random games take a few hundred steps.
 _LONGEST_GAME = 10_000
 
+_HIGHEST_SCORE = 1e9  # likewise
+_TRIAL_GAMES = 200
+_ROUNDING = 1e-6
 
-def _game_type(game: Game) -> Any:
+
+def _short_name(name: str) -> str:
+    """Brackets and commas would be read as parameters."""
+    return "nomads_" + re.sub(r"\W", lambda mark: f"_{ord(mark[0]):x}_", name)
+
+
+@functools.lru_cache(maxsize=64)
+def _is_zero_sum(game: Game) -> bool:
+    """Solvers ask, and no rules say. It is judged by random games, and checked at each ending."""
+    totals = game.new_state().playouts(_TRIAL_GAMES, seed=1).sum(axis=1)
+    return bool(abs(totals).max() < _ROUNDING)
+
+
+def _game_type(game: Game, utility: Any = pyspiel.GameType.Utility.CONSTANT_SUM) -> Any:
     kinds, facts = pyspiel.GameType, game._facts
     chance, information = kinds.ChanceMode, kinds.Information
     return kinds(
-        short_name=f"nomads_{game.name}",
+        short_name=_short_name(game.name),
         long_name=game._about["credit"],
         dynamics=kinds.Dynamics.SEQUENTIAL,
         chance_mode=chance.EXPLICIT_STOCHASTIC if facts.chance else chance.DETERMINISTIC,
         information=(
             information.IMPERFECT_INFORMATION if facts.hidden else information.PERFECT_INFORMATION
         ),
-        utility=kinds.Utility.CONSTANT_SUM,
+        utility=utility,
         reward_model=kinds.RewardModel.TERMINAL,
         max_num_players=game._about["max_players"],
         min_num_players=game._about["min_players"],
@@ -38,11 +56,14 @@ def _game_type(game: Game) -> Any:
         provides_information_state_tensor=False,
         provides_observation_string=True,
         provides_observation_tensor=True,
-        parameter_specification={"players": game._about["min_players"], "options": ""},
+        parameter_specification={
+            "players": game._about["min_players"],
+            "options": "",
+            "reward": "win",
+        },
     )
 
 
-@functools.lru_cache(maxsize=64)
 def _our_game(name: str, players: int | None, options: str) -> Game:
     return Game(name, players, json.loads(urllib.parse.unquote(options) or "{}"))
 
@@ -52,16 +73,22 @@ class OpenSpielGame(pyspiel.Game):  # type: ignore[misc]
 
     def __init__(self, params: Mapping[str, Any]) -> None:
         self.game = game = _our_game(self._game_name, params["players"], params["options"])
+        self.reward, kinds = params["reward"], pyspiel.GameType.Utility
+        if not is_score_reward(self.reward):
+            kind, lowest, highest, total = kinds.CONSTANT_SUM, 0.0, 1.0, 1.0
+        else:
+            kind, total = (kinds.ZERO_SUM, 0.0) if _is_zero_sum(game) else (kinds.GENERAL_SUM, None)  # type: ignore[assignment]
+            lowest, highest = -_HIGHEST_SCORE, _HIGHEST_SCORE
         info = pyspiel.GameInfo(
             num_distinct_actions=game.num_moves,
             max_chance_outcomes=game._facts.num_ids - game.num_moves,
             num_players=game.players,
-            min_utility=0.0,
-            max_utility=1.0,
-            utility_sum=1.0,
+            min_utility=lowest,
+            max_utility=highest,
+            utility_sum=total,
             max_game_length=_LONGEST_GAME,
         )
-        super().__init__(_game_type(game), info, params)
+        super().__init__(_game_type(game, kind), info, params)
 
     def new_initial_state(self) -> OpenSpielState:
         return OpenSpielState(self, self.game.new_state())
@@ -72,12 +99,13 @@ class OpenSpielGame(pyspiel.Game):  # type: ignore[misc]
         return _Observer(self.game, iig_obs_type)
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return load_game, (self.game,)
+        return load_game, (self.game, self.reward)
 
 
 class OpenSpielState(pyspiel.State):  # type: ignore[misc]
     def __init__(self, game: OpenSpielGame, position: State) -> None:
         super().__init__(game)
+        self._by_score = is_score_reward(game.reward)
         self.position = position
         """The game as nomads has it, for `nomads.search` or an agent."""
         self._seen = ("",) * position.game.players
@@ -93,7 +121,12 @@ class OpenSpielState(pyspiel.State):  # type: ignore[misc]
         return self.position.is_over
 
     def returns(self) -> list[float]:
-        return self.position.returns
+        if not (self._by_score and self.position.is_over):
+            return self.position.returns
+        scores = list(map(float, self.position.scores))
+        if abs(sum(scores)) >= _ROUNDING and _is_zero_sum(self.position.game):
+            raise ValueError(f"the game seemed zero-sum, but ends with the scores {scores}")
+        return scores
 
     def chance_outcomes(self) -> list[tuple[int, float]]:
         first = self.position.game.num_moves
@@ -152,19 +185,21 @@ class _Observer:
 
 
 def _register(name: str) -> None:
-    if f"nomads_{name}" not in pyspiel.registered_names():
+    if _short_name(name) not in pyspiel.registered_names():
         # OpenSpiel lets go of this after Python has shut down, which only a class survives.
         maker = type("OpenSpielGame", (OpenSpielGame,), {"_game_name": name})
         pyspiel.register_game(_game_type(_our_game(name, None, "")), maker)
 
 
-def load_game(game: Game) -> OpenSpielGame:
+def load_game(game: Game, reward: str = "win") -> OpenSpielGame:
     _register(game.name)
     params: dict[str, Any] = {"players": game.players}
+    if is_score_reward(reward):
+        params["reward"] = reward
     if game != _our_game(game.name, game.players, ""):
         # OpenSpiel's game strings have no way to quote commas and brackets.
         params["options"] = urllib.parse.quote(json.dumps(game.options), safe="")
-    loaded: OpenSpielGame = pyspiel.load_game(f"nomads_{game.name}", params)
+    loaded: OpenSpielGame = pyspiel.load_game(_short_name(game.name), params)
     return loaded
 
 

@@ -93,7 +93,7 @@ def _check(columns: Columns, game: Game) -> None:
             raise ValueError(f"the tensor {name} has a value that is out of range")
         return int(values.sum())
 
-    games = len(checked(columns, "scores", (None, game.players), COLUMNS["scores"]))
+    games = len(checked(columns, "scores", (None, game.players), game._score_type))
     positions = column("game_lengths", (games,))
     checked(columns, "packed", (positions, game.num_features // 8), COLUMNS["packed"])
     column("player", (positions,), game.players - 1)

@@ -86,9 +86,9 @@ def play_round(game: Game, tables: list[Table], search: SearchEach) -> None:
 def data_of(game: Game, tables: list[Table]) -> SelfplayData:
     columns: Columns = {
         name: np.array([row for table in tables for row in table.columns[name]], dtype)
-        for name, dtype in COLUMNS.items()
+        for name, dtype in (COLUMNS | {"scores": game._score_type}).items()
     }
-    columns["packed"] = columns["packed"].reshape(-1, game.num_features // 8)
+    columns["packed"] = columns["packed"].reshape(len(columns["move"]), game.num_features // 8)
     scores_now = columns["lead_now"].reshape(-1, game.players)
     columns["lead_now"] = from_mover(leads_of(scores_now), columns["player"])
     starts = tuple(table.start for table in tables if table.start is not None)

@@ -67,6 +67,7 @@ def train(
     learn a best response to). "alphazero" needs PyTorch, and takes a `model`.
     """
     game, threads, budget = game_of(game, players), threads_of(threads), Budget.of(minutes, games)
+    game._require_features()
     make = _maker(method, settings)
     if tensorboard:
         optional_import("tensorboard", "tensorboard")
@@ -278,7 +279,8 @@ class _Run:
             if value != defaults.get(key)
         ]
         words += [f"--set {key}={value}" for key, value in settings.items()]
-        return f"nomads train {self.game.name} --out run {self.budget.flag} {' '.join(words)}"
+        name = shlex.quote(self.game.name)
+        return f"nomads train {name} --out run {self.budget.flag} {' '.join(words)}"
 
     def _so_far(self) -> TrainingResult:
         history = self.history
