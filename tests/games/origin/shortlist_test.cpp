@@ -101,16 +101,17 @@ TEST_F(Shortlist, ThePolicyLearnsADifferentFavouriteForEachPosition) {
         });
     };
     EXPECT_LT(found(), 2);
-    for (int round = 0; round < 200; ++round)
+    for (int round = 0; round < 300; ++round)
         for (const State& state : states) {
             Origin::Moves moves = legal(state);
             const auto output =
-                shortlist(game, network, state, moves, {.earned = 3, .by_lot = 9}, rng);
-            std::vector<Network::PolicyTarget> targets;
+                shortlist(game, network, state, moves, {.earned = 2, .by_lot = 6}, rng);
+            if (!output) continue;
+            PolicySample sample = {output->features, {}};
             for (const Move move : moves)
                 if (const auto factors = game.factors(move))
-                    targets.push_back({*factors, move == favourite(state) ? 5.0F : 0.0F});
-            if (output) network.learn_policy(*output, targets, 0.02F);
+                    sample.targets.push_back({*factors, move == favourite(state) ? 5.0F : 0.0F});
+            network.learn_policy(sample, 0.02F);
         }
     EXPECT_EQ(found(), 5);
 }
