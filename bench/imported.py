@@ -19,8 +19,9 @@ from open_spiel.python.games import tic_tac_toe  # type: ignore[import-untyped] 
 import nomads
 
 OPEN = ["connect_four", "hex(board_size=5)", "breakthrough(rows=6,columns=6)", "pig(winscore=20)"]
-OPEN += ["pig(players=3,winscore=20)"]
+OPEN += ["pig(players=3,winscore=20)", "clobber", "einstein_wurfelt_nicht"]
 HIDDEN = ["leduc_poker", "kuhn_poker", "oh_hell(num_tricks_fixed=4)"]
+EXPLOITED = ["so", "mo", "pimc", "so,reward=lead", "mo,reward=lead,expand=1"]
 MEGABYTES = 1000
 
 
@@ -39,10 +40,10 @@ def hides(game: Any) -> bool:
     return bool(game.get_type().information.name != "PERFECT_INFORMATION")
 
 
-def cpp_bot(game: Any, c: float, simulations: int, seed: int, solve: bool = True) -> Any:
+def cpp_bot(game: Any, c: float, simulations: int, seed: int) -> Any:
     playouts = pyspiel.RandomRolloutEvaluator(1, seed)
     if not hides(game):
-        return pyspiel.MCTSBot(game, playouts, c, simulations, MEGABYTES, solve, seed, False)
+        return pyspiel.MCTSBot(game, playouts, c, simulations, MEGABYTES, True, seed, False)
     most_visited = pyspiel.ISMCTSFinalPolicyType.MAX_VISIT_COUNT
     return pyspiel.ISMCTSBot(seed, playouts, c, simulations, -1, most_visited)
 
@@ -52,7 +53,7 @@ def python_bot(game: Any, c: float, simulations: int, seed: int) -> Any:
     playouts = mcts.RandomRolloutEvaluator(1, rng)
     if hides(game):
         return ismcts.ISMCTSBot(game, playouts, c, simulations, random_state=rng)
-    return mcts.MCTSBot(game, c, simulations, playouts, solve=False, random_state=rng)
+    return mcts.MCTSBot(game, c, simulations, playouts, random_state=rng)
 
 
 def their_state(game: Any, position: nomads.State | nomads.View) -> Any:
@@ -81,7 +82,7 @@ def strength(names: list[str], reward: str, games: int, simulations: int) -> Non
     print(f"mcts against OpenSpiel's C++ bots, {simulations} simulations a move")
     for name in names:
         game = nomads.game(f"openspiel:{name}")
-        count = games * (5 if "poker" in name else 1)  # a hand is short, and mostly luck
+        count = games * (5 if "poker" in name or "pig" in name else 1)  # short, and mostly luck
         agents: list[Any] = [
             f"mcts:simulations={simulations},reward={reward}",
             Bot(name, simulations),
@@ -124,10 +125,10 @@ def speed_on(name: str, simulations: int, runs: int) -> str:
         return simulations
 
     def in_cpp(seed: int) -> int:
-        cpp_bot(theirs, 2, simulations, seed, solve=False).step(state)
+        cpp_bot(theirs, 2, simulations, seed).step(state)
         return simulations
 
-    ours = our_job(game.name, simulations, "mcts:solver=false")
+    ours = our_job(game.name, simulations, "mcts")
     jobs = {"mcts": ours, "its Python": in_python}
     if not name.startswith("python_"):  # its C++ bot crashes on a game in Python
         jobs["its C++"] = in_cpp
@@ -135,13 +136,13 @@ def speed_on(name: str, simulations: int, runs: int) -> str:
 
 
 def speed(simulations: int, runs: int) -> None:
-    print(f"Simulations a second of CPU time, with no solver, the median of {runs} searches")
+    print(f"Simulations a second of CPU time, with the solvers on, the median of {runs} searches")
     for name in ["python_tic_tac_toe", "connect_four", "pig(winscore=20)", "leduc_poker"]:
         print(f"{name:32}{speed_on(name, simulations, runs)}", flush=True)
     sys.path.append(str(Path(__file__).parents[1] / "examples" / "python"))
     __import__("four")
     jobs = {
-        label: our_job(name, size, "mcts:solver=false,playouts=random")
+        label: our_job(name, size, "mcts:playouts=random")
         for label, name, size in [
             ("in Python", "four", simulations),
             ("in C++", "connect_four", 20 * simulations),
@@ -165,22 +166,21 @@ def exploitability_in(name: str, simulations: int, searches: int) -> str:
     game, theirs = nomads.game(f"openspiel:{name}"), pyspiel.load_game(name)
     c = exploration(theirs)
 
-    def ours(hidden: str) -> Callable[[Any, int], int]:
+    def ours(settings: str) -> Callable[[Any, int], int]:
         def choose(state: Any, seed: int) -> int:
             position = game.new_state()
             for step in state.full_history():
                 position.play(step.action + game.num_moves * (step.player < 0))
-            return nomads.search(
-                position, hidden=hidden, simulations=simulations, seed=seed
-            ).best.id
+            agent = f"mcts:simulations={simulations},hidden={settings}"
+            return nomads.search(position, agent=agent, seed=seed).best.id
 
         return choose
 
-    choosers = {hidden: ours(hidden) for hidden in ("so", "mo", "pimc")}
+    choosers = {settings: ours(settings) for settings in EXPLOITED}
     choosers["its ISMCTS"] = lambda state, seed: cpp_bot(theirs, c, simulations, seed).step(state)
     policies = {label: policy_of(theirs, choose, searches) for label, choose in choosers.items()}
     policies["random"] = policy.UniformRandomPolicy(theirs)
-    return ", ".join(
+    return "; ".join(
         f"{label} {exploitability.exploitability(theirs, each):.3f}"
         for label, each in policies.items()
     )

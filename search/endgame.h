@@ -60,8 +60,8 @@ requires(!HiddenGame<G> || RunTimeGame<G>) class Endgame<G> {
     static constexpr int LongestPause = 4096;
     static constexpr std::int64_t LeastAttempt = 1000;  // in positions
     static constexpr std::int64_t LeastToShorten = 100'000;
-    // With run-time rules a position costs more, since it is copied and its key is asked for.
-    static constexpr std::int64_t MostPerSimulation = RunTimeGame<G> ? 10 : 100;
+    // With run-time rules a position is copied and asked for its key, so a few cost a simulation.
+    static constexpr std::int64_t MostPerSimulation = RunTimeGame<G> ? 3 : 100;
     static constexpr double Eagerness = 1000;  // times the square of the endings met a simulation
 
     struct Task {

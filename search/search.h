@@ -50,12 +50,6 @@ class Search {
     Search(const G& game, Settings settings, const MakeMethod& make_method)
         : game_(game), settings_(std::move(settings)), worlds_(make_worlds(game, settings_)) {
         focus_on(settings_.focus);
-        if constexpr (RunTimeGame<G>) {
-            // Beside a playout by such rules a node costs nothing, so none is worth waiting for.
-            settings_.expand = std::min(settings_.arrivals(), 2);
-            // The default suits guided playouts. Random ones with dice are far noisier.
-            if (settings_.kind == Kind::Mcts && has_chance(game)) settings_.c *= 2;
-        }
         const int threads = settings_.threads = threads_for<G>(useful_threads(settings_));
         shared_ = settings_.parallel == Parallel::Tree && threads > 1;
         const int graphs = shared_ ? 1 : threads;

@@ -99,6 +99,37 @@ def test_every_selection_rule_proves_a_race(selection):
     assert result.tree.edges[0].move == result.best
 
 
+def test_exploration_is_what_the_spec_says():
+    """One seat takes a sure win or a sure loss, so UCB1 fixes the visits."""
+    game = race(
+        start=lambda _: (),
+        player=lambda _, state: (0, "chance", None)[len(state)],
+        legal_moves=lambda *_: (1, 2),
+        outcomes=(0,),
+        chances=lambda *_: {0: 1},
+        play=lambda _, state, step: (*state, step),
+        scores=lambda _, state: [state[0] == 1, state[0] == 2],
+    )
+    for given, c in [({}, 0.25), ({"c": 1}, 1)]:
+        visits = [1, 1]
+        for total in range(2, 200):
+            bonus = c * np.sqrt(np.log(total) / np.array(visits))
+            visits[int(bonus[1] > 1 + bonus[0])] += 1
+        result = nomads.search(game.new_state(), reward="win", simulations=200, seed=1, **given)
+        assert [entry.visits for entry in result.moves] == visits
+        assert f",c={c}," in result.spec
+
+
+@pytest.mark.parametrize("expand", [2, 6, 10])
+def test_a_position_gets_its_node_at_the_arrival_that_the_spec_says(expand):
+    start = race(options={"heap": 30}).new_state()
+    before, at = (
+        nomads.search(start, moves=["1"], expand=expand, simulations=count, seed=1).stats.nodes
+        for count in (expand - 1, expand)
+    )
+    assert at == before + 1
+
+
 def test_fractions_reach_states_searches_matches_and_data(tmp_path):
     game = race(3, {"prize": "0.25", "heap": 6})
     assert game.options == {"heap": 6, "prize": 0.25}
