@@ -130,6 +130,13 @@ def test_a_position_gets_its_node_at_the_arrival_that_the_spec_says(expand):
     assert at == before + 1
 
 
+def test_an_agent_takes_up_rules_that_are_registered_again():
+    agent = nomads.agent("mcts", seed=1)
+    assert agent.choose(race(options={"heap": 2}).new_state()).text == "2"
+    misere = race(options={"heap": 2}, scores=lambda self, end: Race.scores(self, end)[::-1])
+    assert agent.choose(misere.new_state()).text == "1"
+
+
 def test_fractions_reach_states_searches_matches_and_data(tmp_path):
     game = race(3, {"prize": "0.25", "heap": 6})
     assert game.options == {"heap": 6, "prize": 0.25}

@@ -148,7 +148,7 @@ class Agent:
     def _turn(self, game: Game) -> Iterator[tuple[_core.Agent, int]]:
         """The native agent, and the seed of its next choice."""
         with self._lock, if_memory_runs_out(LOWER_MEMORY):
-            if self._playing is None or self._playing[0] != game:
+            if self._playing is None or not self._playing[0]._plays_like(game):
                 self._playing = game, _core.Agent(game._native, Entrant(self._spec, game).native)
             yield self._playing[1], _core.mix(self._seed, self._choices)
             self._choices += 1

@@ -146,6 +146,10 @@ class Game:
         """Of arrays. Rules in Python may give fractions."""
         return np.float64 if self._rules else np.int32
 
+    def _plays_like(self, other: Game) -> bool:
+        """A class that is registered again gives an equal game, whose rules may differ."""
+        return self == other and self._source.rules is other._source.rules
+
     def _require_features(self) -> None:
         if not self.num_features:
             raise ValueError(f"{self.name} has no features, so there is nothing to learn from")
