@@ -59,6 +59,14 @@ def test_deals_that_openspiel_resamples_wrongly_are_drawn_again(name, random_sta
         assert view.sample(seed=1).view(view.seat) == view
 
 
+@pytest.mark.parametrize(
+    ("name", "outcomes"),
+    [("chess(chess960=true)", 960), ("bridge(use_double_dummy_result=false)", 52)],
+)
+def test_a_game_begins_with_its_draw(name, outcomes):
+    assert len(nomads.game(f"openspiel:{name}").new_state().chances()) == outcomes
+
+
 def test_a_person_plays_a_hand_to_its_showdown(run_nomads):
     done = run_nomads(
         "play", "openspiel:leduc_poker", "--seed=1", "--simulations=20", stdin="1\n" * 4
@@ -101,6 +109,11 @@ def test_records_and_folders_name_the_game(tmp_path):
         ("phantom_ttt", "cannot resample"),
         ("gomoku(size=200)", "over 32,000 moves"),
         ("efg_game(filename=game.efg)", "names a file"),
+        ("connect_four(rows=0)", "rows must be at least 1"),
+        ("misere(game=hex(board_size=-1))", "board_size must be at least 1"),
+        ("mnk(m=0)", r"^openspiel:mnk\(m=0\): it needs moves"),
+        ("bridge", r"Write bridge\(use_double_dummy_result=False\)"),
+        ("zerosum(game=bridge(dealer_vul=True))", "far too slow"),
     ],
 )
 def test_a_game_that_does_not_fit_is_refused_with_the_reason(name, reason):

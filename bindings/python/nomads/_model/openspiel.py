@@ -28,6 +28,7 @@ _PLAYERS = {-1: "chance", -4: None}
 _TRIAL_GAMES, _TRIAL_STEPS, _POSITIONS_A_GAME = 100, 3000, 40
 _LEVELS = 8  # the most bits for an entry of a tensor
 _REDEALS = 100
+_EMPTY_BOARD = r"(\w*(?:board_size|rows|columns|cols|width|height))=(?:-|\+?0+(?!\d))"
 
 
 def names_openspiel(name: str) -> bool:
@@ -46,7 +47,8 @@ def openspiel_rules(
         except (RuntimeError, IndexError, TypeError) as error:  # as pybind11 passes them on
             raise ValueError(" ".join(str(error).split())[:300]) from None
     except ValueError as error:
-        raise ValueError(printable(f"{PREFIX}{text[:200]}: {error}")) from None
+        reason = re.sub(rf"^{PREFIX}\S+: ", "", str(error))
+        raise ValueError(printable(f"{PREFIX}{text[:200]}: {reason}")) from None
 
 
 def _load(pyspiel: Any, text: str, players: int | None, options: Mapping[str, Any]) -> Any:
@@ -61,6 +63,8 @@ def _load(pyspiel: Any, text: str, players: int | None, options: Mapping[str, An
     written = re.sub(r"\s*([=,])\s*", r"\1", ",".join(filter(None, listed)).strip())
     if re.search(r"(file|path)\w*=[^,)]", written):  # a record could name any
         raise ValueError("a parameter that names a file is not read")
+    if empty := re.search(_EMPTY_BOARD, written):  # OpenSpiel would crash on some
+        raise ValueError(f"{empty[1]} must be at least 1")
     game = pyspiel.load_game(f"{name}({written})")
     # Only a number of seats that is not the usual one goes into the name.
     for key in {"players", "numPlayers"} & kinds[name].parameter_specification.keys():
@@ -84,6 +88,11 @@ def _rules(text: str) -> tuple[Rules, str]:
         raise ValueError("it draws by itself, and does not list the outcomes of chance")
     if game.num_distinct_actions() + game.max_chance_outcomes() > MAX_IDS:
         raise ValueError(f"it has over {MAX_IDS:,} moves and chance outcomes")
+    if re.search(r"\bbridge\((?![^)]*use_double_dummy_result=False)", text):
+        raise ValueError(
+            "it solves every deal, which is far too slow for playouts. "
+            "Write bridge(use_double_dummy_result=False)"
+        )
     about = {
         "name": PREFIX + text.removesuffix("()"),
         "credit": f"{kind.long_name}, from OpenSpiel",
@@ -110,7 +119,8 @@ class _Open:
         self.moves = range(game.num_distinct_actions())
         self.max_steps = min(10_000 + 4 * game.max_game_length(), MAX_STEPS)
         self.max_lead = min(max(math.ceil(game.max_utility() - game.min_utility()), 1), 10**9)
-        if kind.chance_mode.name != "DETERMINISTIC":
+        # Chess960 draws its start, and calls itself deterministic.
+        if kind.chance_mode.name != "DETERMINISTIC" or self.start().is_chance_node():
             self.outcomes = range(game.max_chance_outcomes())
             self.chances = methodcaller("chance_outcomes")
         if hasattr(self.start(), "_legal_actions"):  # in Python, so C++ would only pass the call on
