@@ -89,7 +89,7 @@ void bind_batches(py::module_& module) {
 // Python's side forfeits the game by returning False.
 template <class Answer, class Argument>
 std::function<Answer(Argument)> forfeiting(const py::function& function) {
-    return [function](Argument argument) -> Answer {
+    return [function = function](Argument argument) -> Answer {
         const py::gil_scoped_acquire acquire;
         const py::object answer = function(std::move(argument));
         if (answer.ptr() == Py_False) throw Forfeit{};
