@@ -190,6 +190,8 @@ def test_weights_that_have_not_changed_are_never_promoted(tmp_path):
     run = train(tmp_path, games=10_000, rate=0)
     assert len(run.curve) > 3
     assert not any(point.is_best for point in run.curve[1:])
+    # The last match was too close to call, so it was played again at greater length.
+    assert run.curve[-1].games_against_best > 10 * run.curve[-2].games_against_best
 
 
 def test_ctrl_c_saves_the_run_where_it_stands(tmp_path):

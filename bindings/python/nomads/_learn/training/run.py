@@ -40,7 +40,7 @@ _CHECKPOINT = "checkpoint.safetensors"
 _FLAGS = ("start", "data", "against")  # the settings that have flags of their own
 _SAVE_EVERY = 15
 _REPORT_EVERY = 0.25
-_LAST_MATCH = 4  # times as long as the others, since it decides which weights the user gets
+_LONGER = 4  # times, for the last matches, which decide what the user gets
 
 
 def train(
@@ -204,8 +204,12 @@ class _Run:
         latest, best = self.folder / "latest.safetensors", self._so_far().weights
         weights = method.weights({"command": self._command(), "training_games": history.games})
         write_atomically(latest, weights)
-        fixed = self._match(method.agent(latest, method.simulations), history.opponent)
-        rival = self._match(method.agent(latest, 0), None) if best.exists() else None
+        is_last = self._spent(history) >= self.budget.total
+        length = _LONGER if is_last else 1
+        fixed = self._match(method.agent(latest, method.simulations), history.opponent, length)
+        rival = self._match(method.agent(latest, 0), None, length) if best.exists() else None
+        if is_last and rival and rival.margin_interval[0] <= 0 <= rival.margin_interval[1]:
+            rival = self._match(method.agent(latest, 0), None, _LONGER * length)
         is_best = rival is None or rival.margin_interval[0] > 0
         if is_best:
             write_atomically(best, weights)
@@ -237,16 +241,14 @@ class _Run:
         if history.seconds >= self._drawn + 4 * _SAVE_EVERY:  # it would be much of a short run
             self._draw()
 
-    def _match(self, agent: Any, opponent: str | None) -> Measurement:
+    def _match(self, agent: Any, opponent: str | None, length: int) -> Measurement:
         """With no opponent, against the best checkpoint."""
         history, method = self.history, self.method
-        trained = history.games - (history.curve[-1].games if history.curve else 0)
-        trained *= _LAST_MATCH if self._spent(history) >= self.budget.total else 1
-        deals = affordable_deals(self.game, trained, method.simulations, opponent)
+        in_a_stage = history.games // max(len(history.curve), 1)
+        deals = affordable_deals(self.game, length * in_a_stage, method.simulations, opponent)
         agents = [agent, opponent or method.agent(self._so_far().weights, 0)]
-        return measure(
-            self.game, agents, deals, _core.mix(history.seed, len(history.curve)), self.threads
-        )
+        seed = _core.mix(_core.mix(history.seed, len(history.curve)), length)
+        return measure(self.game, agents, deals, seed, self.threads)
 
     def _save(self) -> None:
         write_checkpoint(self.folder / _CHECKPOINT, self.game, self.history, self.method)
