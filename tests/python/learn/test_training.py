@@ -4,6 +4,7 @@ import csv
 import json
 import shlex
 import signal
+import sys
 
 import numpy as np
 import pytest
@@ -277,6 +278,18 @@ def test_another_runs_folder_is_refused_and_left_alone(tmp_path):
     with pytest.raises(ValueError, match="weights but no checkpoint"):
         train(tmp_path)
     assert contents(tmp_path)["best.safetensors"] == before["best.safetensors"]
+
+
+def test_an_opponent_in_python_is_imported_only_when_the_caller_names_it(tmp_path, monkeypatch):
+    monkeypatch.syspath_prepend(tmp_path)
+    (tmp_path / "first_mover.py").write_text(
+        "class First:\n    def choose(self, view):\n        return view.legal_moves()[0]\n"
+    )
+    train(tmp_path / "run", games=1, opponent="py:first_mover:First")
+    del sys.modules["first_mover"]
+    with pytest.raises(ValueError, match="this run has opponent=py:first_mover:First"):
+        train(tmp_path / "run", games=2)
+    assert "first_mover" not in sys.modules
 
 
 def test_a_folder_may_begin_with_a_tilde_and_hold_a_comma(tmp_path, monkeypatch):

@@ -86,18 +86,18 @@ def train(
             stored = checkpoint.settings.keys() & set(_settings_of(make)) - {"model"}
             settings = {key: checkpoint.settings[key] for key in stored} | settings
             run_seed = seed_of(checkpoint.history.seed) if seed is None else run_seed
-            opponent = opponent or checkpoint.history.opponent
+            if Spec(checkpoint.history.opponent).kind != "class":  # no file chooses an import
+                opponent = opponent or checkpoint.history.opponent
         with contextlib.closing(make(game, run_seed, threads, **settings)) as learner:
             history = History(method, run_seed, opponent or learner.opponent)
-            enter([(None, Spec(history.opponent).text)], game)  # a fault is named before any work
+            enter([(None, history.opponent)], game)  # a fault is named before any work
             if checkpoint:
                 checkpoint.restore(history, learner)
                 history = checkpoint.history
             else:
                 learner.begin()
-            return _Run(game, folder, learner, history, budget, threads, tensorboard).finish(
-                callback
-            )
+            run = _Run(game, folder, learner, history, budget, threads, tensorboard)
+            return run.finish(callback)
 
 
 def _require_nameable(folder: Path) -> None:
