@@ -1,4 +1,4 @@
-#include "bindings/any_game.h"
+#include "any_game.h"
 
 #include <map>
 #include <mutex>

@@ -8,12 +8,12 @@
 #include <memory>
 #include <optional>
 
-#include "core/game.h"
-#include "core/workers.h"
-#include "search/play/encoding.h"
-#include "search/play/match.h"
-#include "search/play/training.h"
-#include "search/play/vector_env.h"
+#include "../core/game.h"
+#include "../core/workers.h"
+#include "../search/play/encoding.h"
+#include "../search/play/match.h"
+#include "../search/play/training.h"
+#include "../search/play/vector_env.h"
 
 namespace nomads {
 

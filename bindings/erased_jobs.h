@@ -2,8 +2,8 @@
 // Each keeps its game and network alive, and passes the calls on.
 #pragma once
 
-#include "bindings/erased_positions.h"
-#include "search/play/batch.h"
+#include "../search/play/batch.h"
+#include "erased_positions.h"
 
 namespace nomads::erased {
 

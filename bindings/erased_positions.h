@@ -1,7 +1,7 @@
 // A game's states and views behind the type-erased interface.
 #pragma once
 
-#include "bindings/any_game.h"
+#include "any_game.h"
 
 namespace nomads::erased {
 

@@ -2,8 +2,8 @@
 // template for that game, so call it in one source file of its own.
 #pragma once
 
-#include "bindings/erased_jobs.h"
-#include "core/conformance.h"
+#include "../core/conformance.h"
+#include "erased_jobs.h"
 
 namespace nomads {
 namespace erased {

@@ -10,15 +10,16 @@ if(NOMADS_PYTHON)
 else()
   include(GNUInstallDirs)
   set(lib_folder ${CMAKE_INSTALL_LIBDIR})
-  set(include_folder ${CMAKE_INSTALL_INCLUDEDIR}/nomads)
+  set(include_folder ${CMAKE_INSTALL_INCLUDEDIR})
 endif()
 
-install(TARGETS nomads EXPORT nomads DESTINATION ${lib_folder} INCLUDES DESTINATION ${include_folder})
+install(TARGETS nomads EXPORT nomads DESTINATION ${lib_folder}
+  INCLUDES DESTINATION ${include_folder} ${include_folder}/nomads)
 if(TARGET nomads_v3)
   install(TARGETS nomads_v3 DESTINATION ${lib_folder}/${nomads_v3_folder})
 endif()
 
-install(DIRECTORY core search bindings DESTINATION ${include_folder} COMPONENT development
+install(DIRECTORY core search bindings DESTINATION ${include_folder}/nomads COMPONENT development
   FILES_MATCHING PATTERN *.h
   PATTERN layers.h EXCLUDE PATTERN whitening.h EXCLUDE  # these need Eigen
   PATTERN module EXCLUDE PATTERN python EXCLUDE)

@@ -29,12 +29,20 @@ foreach(game IN LISTS NOMADS_GAMES)
   endforeach()
 endforeach()
 
+# Programs include <nomads/core/game.h>, or "core/game.h". Our own files find each other by relative
+# paths, so that a program's core/types.h is never taken for ours.
+file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/include/nomads)
+foreach(folder core games search bindings)
+  file(CREATE_LINK ${PROJECT_SOURCE_DIR}/${folder} ${PROJECT_BINARY_DIR}/include/nomads/${folder} SYMBOLIC)
+endforeach()
+
 function(nomads_add_library target folder)
   add_library(${target} SHARED ${nomads_sources})
   set_target_properties(${target} PROPERTIES
     OUTPUT_NAME nomads LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib/${folder}
     VISIBILITY_INLINES_HIDDEN ON UNITY_BUILD_MODE GROUP)
-  target_include_directories(${target} PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}> PRIVATE ${generated})
+  target_include_directories(${target} PUBLIC $<BUILD_INTERFACE:${PROJECT_BINARY_DIR}/include>
+    INTERFACE $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}> PRIVATE ${generated})
   target_include_directories(${target} SYSTEM PRIVATE ${NOMADS_EIGEN_INCLUDE} ${NOMADS_JSON_INCLUDE})
   target_compile_features(${target} PUBLIC cxx_std_20)
   # With no fused multiply-add, a seed gives the same search on every machine.

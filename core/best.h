@@ -2,7 +2,7 @@
 
 #include <cassert>
 
-#include "core/types.h"
+#include "types.h"
 
 namespace nomads {
 

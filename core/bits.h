@@ -4,7 +4,7 @@
 #include <bit>
 #include <cassert>
 
-#include "core/types.h"
+#include "types.h"
 
 #ifdef __BMI2__
 #include <immintrin.h>

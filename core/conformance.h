@@ -7,9 +7,9 @@
 #include <map>
 #include <vector>
 
-#include "core/playout.h"
-#include "core/playout_check.h"
-#include "core/view.h"
+#include "playout.h"
+#include "playout_check.h"
+#include "view.h"
 
 namespace nomads {
 

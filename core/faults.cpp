@@ -1,4 +1,4 @@
-#include "core/faults.h"
+#include "faults.h"
 
 #include <algorithm>
 

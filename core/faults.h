@@ -4,7 +4,7 @@
 #include <span>
 #include <vector>
 
-#include "core/error.h"
+#include "error.h"
 
 namespace nomads {
 

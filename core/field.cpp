@@ -1,11 +1,11 @@
-#include "core/field.h"
+#include "field.h"
 
 #include <algorithm>
 #include <charconv>
 #include <cmath>
 #include <set>
 
-#include "core/faults.h"
+#include "faults.h"
 
 namespace nomads {
 

@@ -5,9 +5,9 @@
 
 #include <optional>
 
-#include "core/error.h"
-#include "core/table.h"
-#include "core/text.h"
+#include "error.h"
+#include "table.h"
+#include "text.h"
 
 namespace nomads {
 

@@ -8,11 +8,11 @@
 #include <string_view>
 #include <type_traits>
 
-#include "core/fixed_list.h"
-#include "core/rng.h"
-#include "core/table.h"
-#include "core/text.h"
-#include "core/types.h"
+#include "fixed_list.h"
+#include "rng.h"
+#include "table.h"
+#include "text.h"
+#include "types.h"
 
 namespace nomads {
 

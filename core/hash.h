@@ -8,7 +8,7 @@
 #include <string_view>
 #include <type_traits>
 
-#include "core/types.h"
+#include "types.h"
 
 namespace nomads {
 

@@ -1,4 +1,4 @@
-#include "core/machine.h"
+#include "machine.h"
 
 #include <algorithm>
 #include <cmath>
@@ -6,7 +6,7 @@
 #include <fstream>
 #include <string>
 
-#include "core/workers.h"
+#include "workers.h"
 
 #ifdef __linux__
 #include <sched.h>

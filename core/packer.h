@@ -3,7 +3,7 @@
 
 #include <algorithm>
 
-#include "core/bits.h"
+#include "bits.h"
 
 namespace nomads {
 

@@ -1,4 +1,4 @@
-#include "core/pages.h"
+#include "pages.h"
 
 #include <new>
 

@@ -4,7 +4,7 @@
 #include <algorithm>
 #include <limits>
 
-#include "core/game.h"
+#include "game.h"
 
 namespace nomads {
 

@@ -10,8 +10,8 @@
 #include <cmath>
 #include <vector>
 
-#include "core/error.h"
-#include "core/playout.h"
+#include "error.h"
+#include "playout.h"
 
 namespace nomads {
 

@@ -4,8 +4,8 @@
 #include <span>
 #include <utility>
 
-#include "core/bits.h"
-#include "core/hash.h"
+#include "bits.h"
+#include "hash.h"
 
 namespace nomads {
 

@@ -1,10 +1,10 @@
-#include "core/table.h"
+#include "table.h"
 
 #include <nlohmann/json.hpp>
 #include <set>
 
-#include "core/error.h"
-#include "core/text.h"
+#include "error.h"
+#include "text.h"
 
 namespace nomads {
 namespace {

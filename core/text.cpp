@@ -1,9 +1,9 @@
-#include "core/text.h"
+#include "text.h"
 
 #include <algorithm>
 #include <array>
 
-#include "core/error.h"
+#include "error.h"
 
 namespace nomads {
 namespace {

@@ -1,8 +1,8 @@
 // One way to handle views, whether or not the game hides anything.
 #pragma once
 
-#include "core/field.h"
-#include "core/game.h"
+#include "field.h"
+#include "game.h"
 
 namespace nomads {
 

@@ -1,4 +1,4 @@
-#include "core/workers.h"
+#include "workers.h"
 
 #include <unistd.h>
 

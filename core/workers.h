@@ -7,7 +7,7 @@
 #include <functional>
 #include <thread>
 
-#include "core/error.h"
+#include "error.h"
 
 namespace nomads {
 

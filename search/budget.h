@@ -5,8 +5,8 @@
 #include <cmath>
 #include <limits>
 
-#include "core/machine.h"
-#include "search/settings.h"
+#include "../core/machine.h"
+#include "settings.h"
 
 namespace nomads {
 

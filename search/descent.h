@@ -2,7 +2,7 @@
 // the worlds, the method, and the worker's selection rule and backup.
 #pragma once
 
-#include "search/methods/method.h"
+#include "methods/method.h"
 
 namespace nomads {
 

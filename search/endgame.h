@@ -3,9 +3,9 @@
 // is counted, not timed, so a seed still fixes the result.
 #pragma once
 
-#include "search/graph/alpha_beta.h"
-#include "search/worker.h"
-#include "search/worlds/worlds.h"
+#include "graph/alpha_beta.h"
+#include "worker.h"
+#include "worlds/worlds.h"
 
 namespace nomads {
 

@@ -4,8 +4,8 @@
 
 #include <cmath>
 
-#include "core/playout.h"
-#include "search/settings.h"
+#include "../core/playout.h"
+#include "settings.h"
 
 namespace nomads {
 

@@ -5,8 +5,8 @@
 #include <span>
 #include <vector>
 
-#include "core/hash.h"
-#include "search/graph/node.h"
+#include "../core/hash.h"
+#include "graph/node.h"
 
 namespace nomads {
 

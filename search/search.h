@@ -1,18 +1,18 @@
 // A search as a whole: its graphs, its threads, its budget, and what it found.
 #pragma once
 
-#include "core/workers.h"
-#include "search/budget.h"
-#include "search/descent.h"
-#include "search/endgame.h"
-#include "search/methods/network.h"
-#include "search/methods/playouts.h"
-#include "search/report/snapshot.h"
-#include "search/report/turns.h"
-#include "search/worlds/fixed_deals.h"
-#include "search/worlds/multiple_observer.h"
-#include "search/worlds/open.h"
-#include "search/worlds/single_observer.h"
+#include "../core/workers.h"
+#include "budget.h"
+#include "descent.h"
+#include "endgame.h"
+#include "methods/network.h"
+#include "methods/playouts.h"
+#include "report/snapshot.h"
+#include "report/turns.h"
+#include "worlds/fixed_deals.h"
+#include "worlds/multiple_observer.h"
+#include "worlds/open.h"
+#include "worlds/single_observer.h"
 
 namespace nomads {
 

@@ -1,14 +1,14 @@
-#include "search/settings.h"
+#include "settings.h"
 
 #include <algorithm>
 #include <array>
 #include <charconv>
 #include <numbers>
 
-#include "core/field.h"
-#include "core/machine.h"
-#include "core/workers.h"
-#include "search/selection/rule.h"
+#include "../core/field.h"
+#include "../core/machine.h"
+#include "../core/workers.h"
+#include "selection/rule.h"
 
 namespace nomads {
 namespace {

@@ -8,8 +8,8 @@
 #include <string_view>
 #include <vector>
 
-#include "core/table.h"
-#include "core/types.h"
+#include "../core/table.h"
+#include "../core/types.h"
 
 namespace nomads {
 

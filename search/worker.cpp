@@ -1,10 +1,10 @@
-#include "search/worker.h"
+#include "worker.h"
 
 #include <ranges>
 
-#include "core/error.h"
-#include "search/methods/max_n_backup.h"
-#include "search/methods/mean_backup.h"
+#include "../core/error.h"
+#include "methods/max_n_backup.h"
+#include "methods/mean_backup.h"
 
 namespace nomads {
 

@@ -1,9 +1,9 @@
 // One thread's hold on a graph: all that a descent does to nodes, with no knowledge of the game.
 #pragma once
 
-#include "search/graph/graph.h"
-#include "search/graph/trace.h"
-#include "search/methods/backup.h"
+#include "graph/graph.h"
+#include "graph/trace.h"
+#include "methods/backup.h"
 
 namespace nomads {
 

@@ -6,7 +6,7 @@
 #include <pybind11/pybind11.h>
 #include <pybind11/stl.h>
 
-#include "bindings/any_game.h"
+#include "../any_game.h"
 
 namespace py = pybind11;
 

@@ -1,5 +1,5 @@
 // Games, states and views.
-#include "bindings/module/casters.h"
+#include "casters.h"
 
 #include <dlfcn.h>
 

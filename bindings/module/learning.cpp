@@ -1,5 +1,5 @@
 // Networks, their training, and vector environments.
-#include "bindings/module/casters.h"
+#include "casters.h"
 
 namespace nomads::python {
 namespace {

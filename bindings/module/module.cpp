@@ -1,7 +1,7 @@
 // nomads._core: the type-erased interface, as it is. The Python package makes it pleasant.
-#include "bindings/module/casters.h"
-#include "core/faults.h"
-#include "core/machine.h"
+#include "../../core/faults.h"
+#include "../../core/machine.h"
+#include "casters.h"
 
 namespace nomads::python {
 namespace {

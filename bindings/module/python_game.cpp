@@ -2,8 +2,8 @@
 // steps that led to it, and a view is one world that agrees with it.
 #include <map>
 
-#include "bindings/module/python_state.h"
-#include "bindings/register.h"
+#include "../register.h"
+#include "python_state.h"
 
 namespace nomads::python {
 namespace {

@@ -2,7 +2,7 @@
 // the GIL.
 #pragma once
 
-#include "bindings/module/casters.h"
+#include "casters.h"
 
 namespace nomads::python {
 

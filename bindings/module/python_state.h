@@ -2,7 +2,7 @@
 // them plays on, so a playout costs one copy, and an object lives only as long as it is in use.
 #pragma once
 
-#include "bindings/module/python_rules.h"
+#include "python_rules.h"
 
 namespace nomads::python {
 

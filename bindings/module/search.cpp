@@ -1,5 +1,5 @@
 // Agents, searches and matches. The caller passes views that no other thread will change.
-#include "bindings/module/casters.h"
+#include "casters.h"
 
 namespace nomads::python {
 namespace {

@@ -1,7 +1,7 @@
 // The base classes of nomads.State and nomads.View, with the calls that a Python loop makes at
 // every step. They use Python's C interface, since pybind11's dispatch takes longer than a move
 // does. Each holds the GIL while it reads or changes the position, so threads may share one.
-#include "bindings/module/casters.h"
+#include "casters.h"
 
 #include <structmember.h>
 

@@ -1,8 +1,9 @@
 // Runs the conformance suite on the game, and searches two positions whose answers are plain.
 #include <iostream>
 
-#include "bindings/any_game.h"
-#include "core/machine.h"
+#include <nomads/bindings/any_game.h>
+#include <nomads/core/machine.h>
+
 #include "kuhn_poker.h"
 
 namespace {

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "core/field.h"
+#include <nomads/core/field.h>
 
 namespace kuhn_poker {
 namespace {

@@ -2,7 +2,7 @@
 // they pass, or bet a second chip. A pass after a bet folds. Otherwise the higher card wins.
 #pragma once
 
-#include "core/game.h"
+#include <nomads/core/game.h>
 
 namespace kuhn_poker {
 

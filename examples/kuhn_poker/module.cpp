@@ -1,7 +1,8 @@
 // An extension module with no functions: importing it adds the game to nomads.
 #include <Python.h>
 
-#include "core/error.h"
+#include <nomads/core/error.h>
+
 #include "kuhn_poker.h"
 
 PyMODINIT_FUNC PyInit_kuhn_poker() {  // NOLINT(readability-identifier-naming)

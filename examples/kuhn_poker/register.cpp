@@ -1,5 +1,5 @@
 // Search, matches and training are compiled for the game here, apart from its rules.
-#include "bindings/register.h"
+#include <nomads/bindings/register.h>
 
 #include "kuhn_poker.h"
 

@@ -1,9 +1,9 @@
 // The options, and the moves that a position offers.
-#include "games/assyria/assyria.h"
+#include "assyria.h"
 
-#include "core/field.h"
-#include "games/assyria/rules.h"
-#include "games/assyria/spending.h"
+#include "../../core/field.h"
+#include "rules.h"
+#include "spending.h"
 
 namespace nomads::assyria {
 

@@ -1,9 +1,9 @@
 // Assyria, by Emanuele Ornella. docs/assyria.md has the rules, the notation and the table's keys.
 #pragma once
 
-#include "core/game.h"
-#include "games/assyria/flood.h"
-#include "games/assyria/moves.h"
+#include "../../core/game.h"
+#include "flood.h"
+#include "moves.h"
 
 namespace nomads::assyria {
 

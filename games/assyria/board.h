@@ -3,7 +3,7 @@
 
 #include <string_view>
 
-#include "core/bits.h"
+#include "../../core/bits.h"
 
 namespace nomads::assyria {
 

@@ -1,7 +1,7 @@
 // The food cards and the plow, and piles of them as words.
 #pragma once
 
-#include "games/assyria/board.h"
+#include "board.h"
 
 namespace nomads::assyria {
 

@@ -1,6 +1,6 @@
 // The part of the map that is in play, as plain data for pictures.
-#include "games/assyria/assyria.h"
-#include "games/assyria/notation.h"
+#include "assyria.h"
+#include "notation.h"
 
 namespace nomads::assyria {
 

@@ -1,7 +1,7 @@
 // The corners where three hexes meet, on which wells are dug.
 #pragma once
 
-#include "games/assyria/board.h"
+#include "board.h"
 
 namespace nomads::assyria {
 

@@ -1,10 +1,10 @@
 // The network's view of a position: the pieces, and what a player would work out from them.
 // docs/assyria.md lists the layout. Weights depend on it, so a change needs a new version.
-#include "core/packer.h"
-#include "games/assyria/assyria.h"
-#include "games/assyria/forecast.h"
-#include "games/assyria/rules.h"
-#include "games/assyria/spending.h"
+#include "../../core/packer.h"
+#include "assyria.h"
+#include "forecast.h"
+#include "rules.h"
+#include "spending.h"
 
 namespace nomads::assyria {
 namespace {

@@ -1,7 +1,7 @@
 // The flood that ends each reign, and the end of the game.
 #pragma once
 
-#include "games/assyria/state.h"
+#include "state.h"
 
 namespace nomads::assyria {
 

@@ -1,8 +1,8 @@
 // What a player works out from a position, for the features and the rules of thumb.
 #pragma once
 
-#include "games/assyria/flood.h"
-#include "games/assyria/rules.h"
+#include "flood.h"
+#include "rules.h"
 
 namespace nomads::assyria {
 

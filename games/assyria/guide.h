@@ -1,8 +1,8 @@
 // Rules of thumb, cheap enough for playouts. Their weights were tuned by self-play.
 #pragma once
 
-#include "games/assyria/forecast.h"
-#include "games/assyria/spending.h"
+#include "forecast.h"
+#include "spending.h"
 
 namespace nomads::assyria::guide {
 

@@ -1,10 +1,10 @@
 // What holds in every position. Each complaint names the field of the table that is at fault.
 // Play relies on all of this, and on nothing more.
-#include "core/faults.h"
-#include "games/assyria/assyria.h"
-#include "games/assyria/notation.h"
-#include "games/assyria/rules.h"
-#include "games/assyria/spending.h"
+#include "../../core/faults.h"
+#include "assyria.h"
+#include "notation.h"
+#include "rules.h"
+#include "spending.h"
 
 namespace nomads::assyria {
 namespace {

@@ -1,7 +1,7 @@
 // The ids of the moves, which are the same for any number of players.
 #pragma once
 
-#include "games/assyria/state.h"
+#include "state.h"
 
 namespace nomads::assyria {
 

@@ -1,7 +1,7 @@
-#include "games/assyria/notation.h"
+#include "notation.h"
 
-#include "core/error.h"
-#include "games/assyria/assyria.h"
+#include "../../core/error.h"
+#include "assyria.h"
 
 namespace nomads::assyria {
 namespace {

@@ -1,8 +1,8 @@
 // The names of things, in moves and tables. Each reader throws an Error with a hint.
 #pragma once
 
-#include "core/text.h"
-#include "games/assyria/state.h"
+#include "../../core/text.h"
+#include "state.h"
 
 namespace nomads::assyria {
 

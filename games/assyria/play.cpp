@@ -1,9 +1,9 @@
 // Playing one move, and going on to the next step that the rules do not skip.
 #include <utility>
 
-#include "games/assyria/assyria.h"
-#include "games/assyria/rules.h"
-#include "games/assyria/spending.h"
+#include "assyria.h"
+#include "rules.h"
+#include "spending.h"
 
 namespace nomads::assyria {
 namespace {

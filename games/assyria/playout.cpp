@@ -1,10 +1,10 @@
 // Random and guided play. A playout goes by the plain rules up to a phase where their fast copy can
 // take over.
-#include "games/assyria/fast/playout.h"
+#include "fast/playout.h"
 
-#include "games/assyria/assyria.h"
-#include "games/assyria/fast/guided.h"
-#include "games/assyria/fast/random.h"
+#include "assyria.h"
+#include "fast/guided.h"
+#include "fast/random.h"
 
 namespace nomads::assyria {
 namespace {

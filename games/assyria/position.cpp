@@ -2,11 +2,11 @@
 // the gaps are filled; whether the whole is possible is for invariants.cpp to say.
 #include <utility>
 
-#include "core/faults.h"
-#include "core/field.h"
-#include "games/assyria/assyria.h"
-#include "games/assyria/notation.h"
-#include "games/assyria/rules.h"
+#include "../../core/faults.h"
+#include "../../core/field.h"
+#include "assyria.h"
+#include "notation.h"
+#include "rules.h"
 
 namespace nomads::assyria {
 namespace {

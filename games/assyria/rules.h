@@ -1,7 +1,7 @@
 // The rules of a round up to the income, for play.cpp and the fast playout alike.
 #pragma once
 
-#include "games/assyria/state.h"
+#include "state.h"
 
 namespace nomads::assyria {
 

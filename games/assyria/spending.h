@@ -1,7 +1,7 @@
 // What camels buy.
 #pragma once
 
-#include "games/assyria/moves.h"
+#include "moves.h"
 
 namespace nomads::assyria {
 

@@ -3,8 +3,8 @@
 
 #include <algorithm>
 
-#include "games/assyria/cards.h"
-#include "games/assyria/corners.h"
+#include "cards.h"
+#include "corners.h"
 
 namespace nomads::assyria {
 

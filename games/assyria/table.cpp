@@ -1,7 +1,7 @@
 // Writing a position as a table. position.cpp reads it back.
-#include "games/assyria/assyria.h"
-#include "games/assyria/notation.h"
-#include "games/assyria/rules.h"
+#include "assyria.h"
+#include "notation.h"
+#include "rules.h"
 
 namespace nomads::assyria {
 namespace {

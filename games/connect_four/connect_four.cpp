@@ -1,6 +1,6 @@
-#include "games/connect_four/connect_four.h"
+#include "connect_four.h"
 
-#include "core/field.h"
+#include "../../core/field.h"
 
 namespace nomads::connect_four {
 

@@ -1,7 +1,7 @@
 // Connect Four: the small reference game, and the work that OpenSpiel is timed on.
 #pragma once
 
-#include "core/game.h"
+#include "../../core/game.h"
 
 namespace nomads::connect_four {
 

@@ -1,7 +1,7 @@
 // What a player may do, as sets. Everything here is public: no hand is read.
 #pragma once
 
-#include "games/origin/goals.h"
+#include "goals.h"
 
 namespace nomads::origin {
 

@@ -1,11 +1,11 @@
 // Reads a components file, and refuses one that the rules could not run on.
-#include "games/origin/components.h"
+#include "components.h"
 
 #include <algorithm>
 #include <cctype>
 #include <map>
 
-#include "core/field.h"
+#include "../../core/field.h"
 
 namespace nomads::origin {
 namespace {

@@ -3,8 +3,8 @@
 
 #include <optional>
 
-#include "core/field.h"
-#include "games/origin/pieces.h"
+#include "../../core/field.h"
+#include "pieces.h"
 
 namespace nomads::origin {
 

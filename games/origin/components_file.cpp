@@ -1,5 +1,5 @@
 // The words of a components file, and writing one.
-#include "games/origin/components.h"
+#include "components.h"
 
 namespace nomads::origin {
 namespace {

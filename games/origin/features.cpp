@@ -1,8 +1,8 @@
 // What a network sees of a view. docs/origin.md has the layout, which is fixed for its version.
-#include "core/packer.h"
-#include "games/origin/origin.h"
-#include "games/origin/outlook.h"
-#include "games/origin/referee.h"
+#include "../../core/packer.h"
+#include "origin.h"
+#include "outlook.h"
+#include "referee.h"
 
 namespace nomads::origin {
 namespace {

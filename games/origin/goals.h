@@ -3,7 +3,7 @@
 
 #include <algorithm>
 
-#include "games/origin/state.h"
+#include "state.h"
 
 namespace nomads::origin {
 

@@ -1,8 +1,8 @@
 // Rules of thumb for playouts. They read the public position and the mover's own cards alone.
 #pragma once
 
-#include "games/origin/move_sampler.h"
-#include "games/origin/outlook.h"
+#include "move_sampler.h"
+#include "outlook.h"
 
 namespace nomads::origin {
 

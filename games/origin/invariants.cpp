@@ -1,7 +1,7 @@
 // The rules that every position obeys. Whatever passes these checks can be played to its end.
-#include "core/faults.h"
-#include "games/origin/memory.h"
-#include "games/origin/referee.h"
+#include "../../core/faults.h"
+#include "memory.h"
+#include "referee.h"
 
 namespace nomads::origin {
 namespace {

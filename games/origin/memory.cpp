@@ -1,8 +1,8 @@
 // Views: following a game from one seat, and sampling the cards that it cannot see.
-#include "games/origin/memory.h"
+#include "memory.h"
 
-#include "games/origin/origin.h"
-#include "games/origin/referee.h"
+#include "origin.h"
+#include "referee.h"
 
 namespace nomads::origin {
 namespace {

@@ -3,8 +3,8 @@
 
 #include <utility>
 
-#include "games/origin/notation.h"
-#include "games/origin/state.h"
+#include "notation.h"
+#include "state.h"
 
 namespace nomads::origin {
 

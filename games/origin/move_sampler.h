@@ -2,8 +2,8 @@
 // numbered, and if the one picked turns out to be illegal, or a duplicate, another is picked.
 #pragma once
 
-#include "games/origin/choices.h"
-#include "games/origin/notation.h"
+#include "choices.h"
+#include "notation.h"
 
 namespace nomads::origin {
 

@@ -1,9 +1,9 @@
-#include "games/origin/notation.h"
+#include "notation.h"
 
 #include <algorithm>
 
-#include "core/error.h"
-#include "games/origin/position.h"
+#include "../../core/error.h"
+#include "position.h"
 
 namespace nomads::origin {
 namespace {

@@ -1,7 +1,7 @@
 // A move in its three forms: a Step for the rules, a dense id, and text.
 #pragma once
 
-#include "games/origin/components.h"
+#include "components.h"
 
 namespace nomads::origin {
 

@@ -1,9 +1,9 @@
 // The options, the lists of moves, and playing one.
-#include "games/origin/origin.h"
+#include "origin.h"
 
-#include "core/field.h"
-#include "games/origin/memory.h"
-#include "games/origin/referee.h"
+#include "../../core/field.h"
+#include "memory.h"
+#include "referee.h"
 
 namespace nomads::origin {
 

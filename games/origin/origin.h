@@ -1,9 +1,9 @@
 // Origin, by Andrea Mainini. docs/origin.md has the rules, the notation and the features.
 #pragma once
 
-#include "core/game.h"
-#include "games/origin/notation.h"
-#include "games/origin/state.h"
+#include "../../core/game.h"
+#include "notation.h"
+#include "state.h"
 
 namespace nomads::origin {
 

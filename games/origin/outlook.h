@@ -2,7 +2,7 @@
 // the objectives. These are estimates for features and rules of thumb, not rules.
 #pragma once
 
-#include "games/origin/choices.h"
+#include "choices.h"
 
 namespace nomads::origin {
 

@@ -1,9 +1,9 @@
 // The pieces of Origin, and the limits on a components file.
 #pragma once
 
-#include "core/bits.h"
-#include "core/rng.h"
-#include "core/text.h"
+#include "../../core/bits.h"
+#include "../../core/rng.h"
+#include "../../core/text.h"
 
 namespace nomads::origin {
 

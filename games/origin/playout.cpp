@@ -1,8 +1,8 @@
 // Play by a policy, which is MoveSampler or Guide: one step, or all the steps to the end.
-#include "games/origin/guide.h"
-#include "games/origin/memory.h"
-#include "games/origin/origin.h"
-#include "games/origin/referee.h"
+#include "guide.h"
+#include "memory.h"
+#include "origin.h"
+#include "referee.h"
 
 namespace nomads::origin {
 

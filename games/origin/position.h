@@ -1,7 +1,7 @@
 // The words that position tables and moves share.
 #pragma once
 
-#include "games/origin/state.h"
+#include "state.h"
 
 namespace nomads::origin {
 

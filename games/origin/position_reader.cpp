@@ -1,11 +1,11 @@
 // Reads a table that a person wrote. What can be worked out may be left out.
 #include <algorithm>
 
-#include "core/faults.h"
-#include "core/field.h"
-#include "games/origin/origin.h"
-#include "games/origin/position.h"
-#include "games/origin/referee.h"
+#include "../../core/faults.h"
+#include "../../core/field.h"
+#include "origin.h"
+#include "position.h"
+#include "referee.h"
 
 namespace nomads::origin {
 namespace {

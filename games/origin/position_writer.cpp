@@ -1,8 +1,8 @@
 // A position as a table.
 #include <algorithm>
 
-#include "games/origin/origin.h"
-#include "games/origin/position.h"
+#include "origin.h"
+#include "position.h"
 
 namespace nomads::origin {
 namespace {

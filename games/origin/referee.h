@@ -4,8 +4,8 @@
 
 #include <utility>
 
-#include "games/origin/choices.h"
-#include "games/origin/notation.h"
+#include "choices.h"
+#include "notation.h"
 
 namespace nomads::origin {
 

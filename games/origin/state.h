@@ -2,7 +2,7 @@
 // bytes, so fields that can be worked out are changed only by the methods here.
 #pragma once
 
-#include "games/origin/components.h"
+#include "components.h"
 
 namespace nomads::origin {
 

@@ -5,9 +5,9 @@
 #include <functional>
 #include <numeric>
 
-#include "search/graph/graph.h"
-#include "search/graph/path.h"
-#include "search/graph/proof.h"
+#include "graph.h"
+#include "path.h"
+#include "proof.h"
 
 namespace nomads {
 

@@ -1,8 +1,8 @@
-#include "search/graph/graph.h"
+#include "graph.h"
 
 #include <span>
 
-#include "core/hash.h"
+#include "../../core/hash.h"
 
 namespace nomads {
 namespace {

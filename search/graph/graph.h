@@ -5,9 +5,9 @@
 #include <utility>
 #include <vector>
 
-#include "core/pages.h"
-#include "search/graph/bounds.h"
-#include "search/graph/node.h"
+#include "../../core/pages.h"
+#include "bounds.h"
+#include "node.h"
 
 namespace nomads {
 

@@ -10,7 +10,7 @@
 #include <span>
 #include <thread>
 
-#include "core/types.h"
+#include "../../core/types.h"
 
 namespace nomads {
 

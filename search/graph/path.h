@@ -3,8 +3,8 @@
 
 #include <vector>
 
-#include "core/game.h"
-#include "search/graph/node.h"
+#include "../../core/game.h"
+#include "node.h"
 
 namespace nomads {
 

@@ -6,8 +6,8 @@
 #include <optional>
 #include <tuple>
 
-#include "core/playout.h"
-#include "search/graph/node.h"
+#include "../../core/playout.h"
+#include "node.h"
 
 namespace nomads {
 

@@ -1,6 +1,6 @@
-#include "search/graph/trace.h"
+#include "trace.h"
 
-#include "core/hash.h"
+#include "../../core/hash.h"
 
 namespace nomads {
 namespace {

@@ -2,9 +2,9 @@
 // hidden card lay between, and how often its mover won. A worker keeps one only when asked.
 #pragma once
 
-#include "core/playout.h"
-#include "search/graph/key_map.h"
-#include "search/graph/path.h"
+#include "../../core/playout.h"
+#include "key_map.h"
+#include "path.h"
 
 namespace nomads {
 

@@ -1,9 +1,9 @@
 // How the edges of a descent learn from its outcome. Each thread has a backup of its own.
 #pragma once
 
-#include "search/graph/proof.h"
-#include "search/reward.h"
-#include "search/selection/rule.h"
+#include "../graph/proof.h"
+#include "../reward.h"
+#include "../selection/rule.h"
 
 namespace nomads {
 

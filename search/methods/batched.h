@@ -1,8 +1,8 @@
 // Keeps leaves for a caller to value, several at a time. Virtual loss keeps them apart.
 #pragma once
 
-#include "core/error.h"
-#include "search/methods/method.h"
+#include "../../core/error.h"
+#include "method.h"
 
 namespace nomads {
 

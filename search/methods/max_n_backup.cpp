@@ -1,4 +1,4 @@
-#include "search/methods/max_n_backup.h"
+#include "max_n_backup.h"
 
 namespace nomads {
 namespace {

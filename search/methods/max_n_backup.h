@@ -4,7 +4,7 @@
 // decide is averaged. docs/search.md has a picture.
 #pragma once
 
-#include "search/methods/backup.h"
+#include "backup.h"
 
 namespace nomads {
 

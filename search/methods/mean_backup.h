@@ -1,7 +1,7 @@
 // For noisy samples, such as playouts: an edge keeps the mean of its mover's rewards.
 #pragma once
 
-#include "search/methods/backup.h"
+#include "backup.h"
 
 namespace nomads {
 

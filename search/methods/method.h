@@ -1,8 +1,8 @@
 // A method says when a position gets a node, and what a leaf is worth. Each thread has its own.
 #pragma once
 
-#include "search/worker.h"
-#include "search/worlds/worlds.h"
+#include "../worker.h"
+#include "../worlds/worlds.h"
 
 namespace nomads {
 

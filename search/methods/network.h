@@ -2,10 +2,10 @@
 // and its prior.
 #pragma once
 
-#include "search/methods/max_n_backup.h"
-#include "search/methods/method.h"
-#include "search/network/evaluator.h"
-#include "search/network/shortlist.h"
+#include "../network/evaluator.h"
+#include "../network/shortlist.h"
+#include "max_n_backup.h"
+#include "method.h"
 
 namespace nomads {
 

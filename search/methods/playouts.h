@@ -1,7 +1,7 @@
 // Values a leaf by playing the game to its end.
 #pragma once
 
-#include "search/methods/method.h"
+#include "method.h"
 
 namespace nomads {
 

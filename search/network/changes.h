@@ -3,7 +3,7 @@
 
 #include <cstring>
 
-#include "search/network/network.h"
+#include "network.h"
 
 namespace nomads {
 

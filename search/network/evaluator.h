@@ -2,10 +2,10 @@
 // last first-layer sums, since the next position is usually a few features away.
 #pragma once
 
-#include "core/best.h"
-#include "core/error.h"
-#include "core/view.h"
-#include "search/network/network.h"
+#include "../../core/best.h"
+#include "../../core/error.h"
+#include "../../core/view.h"
+#include "network.h"
 
 namespace nomads {
 

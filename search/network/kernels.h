@@ -1,7 +1,7 @@
 // The loops in which a network spends its time. Every instruction set gives the same sums.
 #pragma once
 
-#include "search/network/layers.h"
+#include "layers.h"
 
 #ifdef __SSE2__
 #include <immintrin.h>

@@ -4,7 +4,7 @@
 #include <Eigen/Core>
 #include <cstring>
 
-#include "search/network/changes.h"
+#include "changes.h"
 
 namespace nomads {
 

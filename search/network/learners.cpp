@@ -1,4 +1,4 @@
-#include "search/network/learners.h"
+#include "learners.h"
 
 #include <cmath>
 

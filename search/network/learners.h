@@ -3,8 +3,8 @@
 // commonest features, and would not repeat for a seed.
 #pragma once
 
-#include "core/workers.h"
-#include "search/network/network.h"
+#include "../../core/workers.h"
+#include "network.h"
 
 namespace nomads {
 

@@ -2,7 +2,7 @@
 #include <cmath>
 #include <numeric>
 
-#include "search/network/whitening.h"
+#include "whitening.h"
 
 namespace nomads {
 namespace {

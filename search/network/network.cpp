@@ -1,8 +1,8 @@
 // Making a network, and playing with it.
 #include <cmath>
 
-#include "core/error.h"
-#include "search/network/kernels.h"
+#include "../../core/error.h"
+#include "kernels.h"
 
 namespace nomads {
 namespace {

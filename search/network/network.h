@@ -13,8 +13,8 @@
 #include <span>
 #include <vector>
 
-#include "core/pages.h"
-#include "core/playout.h"
+#include "../../core/pages.h"
+#include "../../core/playout.h"
 
 namespace nomads {
 

@@ -1,6 +1,6 @@
 // The policy: features -> 32 -> a score for each factor, with no ReLU. A move scores the sum of its
 // two factors. It only has to put the best move among the first few.
-#include "search/network/kernels.h"
+#include "kernels.h"
 
 namespace nomads {
 namespace {

@@ -2,8 +2,8 @@
 // few that are worth valuing, at the cost of valuing about two.
 #pragma once
 
-#include "core/view.h"
-#include "search/network/network.h"
+#include "../../core/view.h"
+#include "network.h"
 
 namespace nomads {
 

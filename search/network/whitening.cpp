@@ -1,4 +1,4 @@
-#include "search/network/whitening.h"
+#include "whitening.h"
 
 #include <Eigen/Eigenvalues>
 

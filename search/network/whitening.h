@@ -7,7 +7,7 @@
 // rank, and folded into the rows after a pool of samples.
 #pragma once
 
-#include "search/network/kernels.h"
+#include "kernels.h"
 
 namespace nomads {
 

@@ -3,7 +3,7 @@
 
 #include <memory>
 
-#include "search/search.h"
+#include "../search.h"
 
 namespace nomads {
 

@@ -2,9 +2,9 @@
 // resolve.
 #pragma once
 
-#include "search/methods/batched.h"
-#include "search/play/encoding.h"
-#include "search/search.h"
+#include "../methods/batched.h"
+#include "../search.h"
+#include "encoding.h"
 
 namespace nomads {
 

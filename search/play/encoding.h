@@ -3,7 +3,7 @@
 
 #include <cstring>
 
-#include "core/view.h"
+#include "../../core/view.h"
 
 namespace nomads {
 

@@ -2,9 +2,9 @@
 // 1988; Tesauro, 1995). The network values the position after each move, and the best is played.
 #pragma once
 
-#include "search/network/evaluator.h"
-#include "search/network/shortlist.h"
-#include "search/play/agents.h"
+#include "../network/evaluator.h"
+#include "../network/shortlist.h"
+#include "agents.h"
 
 namespace nomads {
 

@@ -1,7 +1,7 @@
 // Refereeing the games of a match. A game depends on the match's seed and its own number alone.
 #pragma once
 
-#include "search/play/agents.h"
+#include "agents.h"
 
 namespace nomads {
 

@@ -3,9 +3,9 @@
 
 #include <deque>
 
-#include "core/workers.h"
-#include "search/network/learners.h"
-#include "search/play/episodes.h"
+#include "../../core/workers.h"
+#include "../network/learners.h"
+#include "episodes.h"
 
 namespace nomads {
 

@@ -1,8 +1,8 @@
 // Many games stepped in one call, for reinforcement learning.
 #pragma once
 
-#include "search/play/agents.h"
-#include "search/play/encoding.h"
+#include "agents.h"
+#include "encoding.h"
 
 namespace nomads {
 

@@ -4,8 +4,8 @@
 #include <deque>
 #include <map>
 
-#include "search/methods/method.h"
-#include "search/result.h"
+#include "../methods/method.h"
+#include "../result.h"
 
 namespace nomads {
 

@@ -1,4 +1,4 @@
-#include "search/report/reports.h"
+#include "reports.h"
 
 #include <map>
 #include <set>

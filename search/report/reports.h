@@ -1,8 +1,8 @@
 // From what a search has found to what it reports.
 #pragma once
 
-#include "search/result.h"
-#include "search/root.h"
+#include "../result.h"
+#include "../root.h"
 
 namespace nomads {
 

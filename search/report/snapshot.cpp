@@ -1,4 +1,4 @@
-#include "search/report/snapshot.h"
+#include "snapshot.h"
 
 #include <limits>
 

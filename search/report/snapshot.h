@@ -1,8 +1,8 @@
 // Copies what can be reached from the root out of the graphs.
 #pragma once
 
-#include "search/result.h"
-#include "search/worker.h"
+#include "../result.h"
+#include "../worker.h"
 
 namespace nomads {
 

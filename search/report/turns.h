@@ -3,8 +3,8 @@
 
 #include <set>
 
-#include "search/report/lines.h"
-#include "search/report/reports.h"
+#include "lines.h"
+#include "reports.h"
 
 namespace nomads {
 

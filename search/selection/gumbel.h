@@ -3,7 +3,7 @@
 // so.
 #pragma once
 
-#include "search/selection/puct.h"
+#include "puct.h"
 
 namespace nomads {
 

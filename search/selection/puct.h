@@ -3,7 +3,7 @@
 
 #include <cmath>
 
-#include "search/selection/rule.h"
+#include "rule.h"
 
 namespace nomads {
 

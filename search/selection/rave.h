@@ -3,7 +3,7 @@
 // leads at first, and gives way to the move's own mean as visits come.
 #pragma once
 
-#include "search/selection/uct.h"
+#include "uct.h"
 
 namespace nomads {
 

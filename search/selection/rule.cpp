@@ -1,13 +1,13 @@
-#include "search/selection/rule.h"
+#include "rule.h"
 
 #include <cmath>
 #include <numeric>
 #include <tuple>
 
-#include "search/selection/gumbel.h"
-#include "search/selection/puct.h"
-#include "search/selection/rave.h"
-#include "search/selection/uct.h"
+#include "gumbel.h"
+#include "puct.h"
+#include "rave.h"
+#include "uct.h"
 
 namespace nomads {
 namespace {

@@ -7,9 +7,9 @@
 #include <memory>
 #include <string_view>
 
-#include "search/graph/path.h"
-#include "search/root.h"
-#include "search/settings.h"
+#include "../graph/path.h"
+#include "../root.h"
+#include "../settings.h"
 
 namespace nomads {
 

@@ -2,7 +2,7 @@
 // one, the true one.
 #pragma once
 
-#include "search/worlds/worlds.h"
+#include "worlds.h"
 
 namespace nomads {
 

@@ -2,7 +2,7 @@
 // know, so each seat's choices follow its own hand.
 #pragma once
 
-#include "search/worlds/worlds.h"
+#include "worlds.h"
 
 namespace nomads {
 

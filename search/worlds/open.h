@@ -1,7 +1,7 @@
 // With nothing hidden there is one world, and a node is a position.
 #pragma once
 
-#include "search/worlds/worlds.h"
+#include "worlds.h"
 
 namespace nomads {
 

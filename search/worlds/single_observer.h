@@ -2,7 +2,7 @@
 // would know, so another seat's node holds its moves with any hand.
 #pragma once
 
-#include "search/worlds/worlds.h"
+#include "worlds.h"
 
 namespace nomads {
 

@@ -3,11 +3,11 @@
 // sampled, and in the key by which a node is found.
 #pragma once
 
-#include "core/error.h"
-#include "core/view.h"
-#include "search/graph/graph.h"
-#include "search/graph/path.h"
-#include "search/settings.h"
+#include "../../core/error.h"
+#include "../../core/view.h"
+#include "../graph/graph.h"
+#include "../graph/path.h"
+#include "../settings.h"
 
 namespace nomads {
 

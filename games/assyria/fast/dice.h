@@ -1,7 +1,7 @@
 // Several small uniform choices from one random word, at one multiplication each.
 #pragma once
 
-#include "core/rng.h"
+#include "../../../core/rng.h"
 
 namespace nomads::assyria {
 

@@ -1,8 +1,8 @@
 // The choices of a fast playout, made by the rules of thumb.
 #pragma once
 
-#include "games/assyria/fast/table.h"
-#include "games/assyria/guide.h"
+#include "../guide.h"
+#include "table.h"
 
 namespace nomads::assyria::fast {
 

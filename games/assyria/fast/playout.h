@@ -10,8 +10,8 @@
 
 #include <utility>
 
-#include "games/assyria/fast/table.h"
-#include "games/assyria/flood.h"
+#include "../flood.h"
+#include "table.h"
 
 namespace nomads::assyria::fast {
 

@@ -1,8 +1,8 @@
 // The choices of a fast playout, made uniformly at random.
 #pragma once
 
-#include "games/assyria/fast/spending.h"
-#include "games/assyria/fast/table.h"
+#include "spending.h"
+#include "table.h"
 
 namespace nomads::assyria::fast {
 

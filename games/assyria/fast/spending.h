@@ -2,8 +2,8 @@
 // bought is one word, and each purchase narrows it by table.
 #pragma once
 
-#include "games/assyria/fast/dice.h"
-#include "games/assyria/spending.h"
+#include "../spending.h"
+#include "dice.h"
 
 namespace nomads::assyria::fast_spending {
 

@@ -1,8 +1,8 @@
 // What the parts of a fast playout share.
 #pragma once
 
-#include "games/assyria/fast/dice.h"
-#include "games/assyria/rules.h"
+#include "../rules.h"
+#include "dice.h"
 
 namespace nomads::assyria::fast {
 
