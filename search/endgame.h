@@ -1,6 +1,7 @@
 // Near the end of a game, alpha-beta proves far more than simulations can. It takes the root's
 // options in turn, between simulations, and earns its time by how often those meet an ending. That
-// is counted, not timed, so a seed still fixes the result.
+// is counted, not timed, so a seed still fixes the result. Finding the shortest way to a proven
+// result may take up to 100 positions for each simulation of the budget, or 3 with run-time rules.
 #pragma once
 
 #include "graph/alpha_beta.h"

@@ -1,5 +1,6 @@
 // Every game that is written in Python, as one class that meets the Game concept. A position is the
-// steps that led to it, and a view is one world that agrees with it.
+// steps that led to it, and a view is one world that agrees with it. The graph holds keys and no
+// states, so a game keeps its latest 4,096 states, and a descent seldom calls the rules.
 #include <map>
 
 #include "../register.h"

@@ -1,5 +1,37 @@
 // The network's view of a position: the pieces, and what a player would work out from them.
-// docs/assyria.md lists the layout. Weights depend on it, so a change needs a new version.
+// Weights depend on the layout, so a change needs a new version.
+//
+// Version 1 has 30, 41 or 52 words of 64 bits for 2, 3 or 4 players: nine shared, and ten for each
+// tribe from the viewer on, with one more after each rival's. `Packer` fills a word from bit 0 up,
+// and its calls below give each field's width. A set of hexes has a1 at bit 0, a2 at bit 1 and so
+// on. A pile has a bit for each copy of grape1, grape2 ... wild, plow, and a gap after each kind.
+//
+// Shared words
+//   0        The round, the phase, the mover, the expansion cards, the first prize, wells left
+//   1        What the deck holds, and how far the mover is in its step. Full dignitaries
+//   2        The mover's hungry huts
+//   3, 4     Wells, in their two orientations, each on its first hex
+//   5        The draft, or the cards that the harvest left, as a pile
+//   6 to 8   The market by column, one-hot in 16 bits for each place. From bit 32 of word 8, the
+//            column that each tribe took, in 5 bits
+//
+// Between a tribe's harvest and its income, its supply is forecast, giving up the huts that earn
+// the least. Its kept huts are those that would live, and at other times all. Jokers are wilds and
+// the plow.
+//
+// A tribe's words
+//   0, 1, 2  Kept huts; the others; ziggurats
+//   3        Empty hexes that would complete a well
+//   4        Its hand, its place in the order, and its stage in the round
+//   5        Until its income: its balance of food, huts that would starve, what it has to spare,
+//            huts to place, and before its harvest the most that a column relieves
+//   6        After its harvest, the like for the next round, and cards on sale that help
+//   7        Kept huts by zone, wells to dig, hexes in reach, its stock, coming points for huts
+//   8        Camels to spend and held, ziggurats by level, their points to come, the offering's
+//   9        Huts with each dignitary, influence, rank, its margin, their points; the offering
+//
+// A rival's extra word has the viewer's lead in score, and then the lead counting the points to
+// come in words 7 to 9.
 #include "../../core/packer.h"
 #include "assyria.h"
 #include "forecast.h"

@@ -1,4 +1,34 @@
-// What a network sees of a view. docs/origin.md has the layout, which is fixed for its version.
+// What a network sees of a view. Weights depend on the layout, so a change needs a new version.
+//
+// Version 1 has 13 shared words of 64 bits, then 8 for each seat, from the viewer on. `Packer`
+// fills a word from bit 0 up, and its calls below give each field's width. Regions, cards and
+// straits are numbered as in the components file, and tiles by name. Further copies of cards follow
+// the last name. With other components, what does not fit a field is dropped or folded in.
+//
+// A seat's arrivals are the regions that it could reach with its next action, if it has one. An
+// objective's gap is how far it is from its `count`, and it is ripe if one action could meet it.
+//
+// Shared words
+//   0, 1     Regions with a pawn of height 2 or more; of height 3
+//   2        Pawns out of the reserve (32 bits); pawns that the viewer could evolve (32)
+//   3        For each green region, its token's value less 2, at least 1, as a thermometer (8)
+//   4        For each unclaimed strait, whether it is worth up to 3, 4, 5 or more (4)
+//   5, 6, 7  Cards played; in the viewer's hand; drawn by the viewer
+//   8        Objectives in hand with gap 0 (32); with gap up to 1 (32)
+//   9        With gap up to 2 (32); ripe (32)
+//   10       The points and numbers of those objectives, and orange cards that can be played
+//   11       endings(): how near each stock is to running out
+//   12       clock(): the round, the turns left, the viewer's seat, and two options
+//
+// A seat's words
+//   0        Villages
+//   1        Arrivals with a token, or at an unclaimed strait
+//   2        pawns(): villages by kind of pawn and colour of region, and straits
+//   3        holdings(): villages by continent, tiles by level, orange effects, cards by colour
+//   4        Tiles (32); unseen objectives that the seat meets, groups apart (32)
+//   5        openings(): the tiles, tokens, straits and swaps within its reach
+//   6        standing(): its lead, the unseen objectives that suit it, and its turns to come
+//   7        step(): the phase and any pending reward. Zero but for the mover
 #include "../../core/packer.h"
 #include "origin.h"
 #include "outlook.h"

@@ -1,4 +1,4 @@
-// Origin, by Andrea Mainini. docs/origin.md has the rules, the notation and the features.
+// Origin, by Andrea Mainini. docs/origin.md has the rules, the notation and the table's keys.
 #pragma once
 
 #include "../../core/game.h"

@@ -2,6 +2,9 @@
 // every seat's win and lead, worked out afresh from its children. So trying a poor move costs the
 // line above it nothing, and two ways into one position agree. Only what chance and hidden cards
 // decide is averaged. docs/search.md has a picture.
+//
+// A node is worked out again whenever the child that it visits has moved by 0.002 in reward, or has
+// had an eighth more visits. A rival's move is valued in the first world that allows it.
 #pragma once
 
 #include "backup.h"

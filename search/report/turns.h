@@ -1,4 +1,6 @@
-// Finds the whole turns that are worth comparing.
+// Finds the whole turns that are worth comparing. For N turns, half of the budget searches freely,
+// and gives the policy. A quarter goes evenly to the 2N turns that are found here, and the rest to
+// the better N. A turn ends at a chance step, where another seat moves, or where turn() changes.
 #pragma once
 
 #include <set>

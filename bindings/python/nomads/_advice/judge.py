@@ -46,6 +46,12 @@ def review(
     Only what the seat knew is used. `seat` may be left out if the record names one. The budget is
     for each search, and is 5,000 simulations unless given. The agent is `net`, or `mcts` where no
     weights fit.
+
+    A turn is the decisions that the seat makes in a row, within one round of Assyria or one turn of
+    Origin. Each part of it between draws gets five trials, at half to twice the budget. A trial
+    finds the best turn, then searches that and the one played alike. The noise is their spread,
+    which omits the agent's blind spots. Luck compares the seat's chance before and after the draws,
+    each from 128 quick continuations to its next decision.
     """
     if isinstance(source, Record):
         session = Session(source.replay(0), source.moves)

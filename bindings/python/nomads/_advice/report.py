@@ -47,6 +47,7 @@ class Turn:
 
     @property
     def within_noise(self) -> bool:
+        """Whether the cost is within the noise, or within 1%."""
         return self.cost <= max(self.noise, _LEAST_NOISE)
 
     @property
@@ -56,6 +57,8 @@ class Turn:
 
 @dataclass(frozen=True, slots=True)
 class Review:
+    """Each turn of one seat, with what it cost and what luck brought."""
+
     game: Game
     seat: int
     turns: tuple[Turn, ...]

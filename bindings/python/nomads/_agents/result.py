@@ -81,6 +81,8 @@ class SearchStats(Mapping[str, Any]):
 
 @dataclass(frozen=True, slots=True)
 class SearchResult:
+    """What a search found. Its `view`, `spec` and `seed` are what it takes to repeat it."""
+
     view: View
     moves: tuple[MoveResult, ...]
     """Every legal move, or those that were asked for, best first."""

@@ -110,8 +110,15 @@ def match(
     call goes on after a kill. `backend="processes"` plays the same games in `threads` processes,
     and `backend="ray"` on the cluster at `address`.
 
-    Deals take any `starts` in turn. With `time_limit`, an agent that takes more seconds than that
-    over a move, or fails, forfeits the game, and the match goes on.
+    Exactly `games` are played, even if that leaves the last deal short. Each takes a few hundred
+    bytes of memory, and in a long match the moves go to a temporary file. `progress` shows the
+    running result on standard error.
+
+    Deals take any `starts` in turn, with no random opening. With `time_limit`, an agent that takes
+    more seconds than that over a move, or fails, forfeits the game, and the match goes on. Its seat
+    plays on at random, and its score is put below all the others. A Python agent's call is
+    interrupted at the limit by SIGALRM. That cannot reach a match off the main thread, or another
+    library's native code, where a move is judged when it comes.
     """
     game, given = game_of(game, players), listed(agents)
     games = DEFAULT_DEALS * game.players if games is None else games

@@ -41,6 +41,7 @@ class Standing(Entry):
     by_seat: tuple[float, ...]
     """Its win share in each seat, or NaN where it never sat."""
     seconds_per_move: float
+    """Forced moves count as moves, and `random` is not timed."""
     simulations_per_move: float
     """Of native searches alone. Forced moves count as moves, and take no simulations."""
     interval_by_seat: tuple[Interval, ...] = ()
@@ -91,7 +92,12 @@ class Report(ABC):
         )
 
     def columns(self) -> dict[str, NDArray[Any]]:
-        """One row for each game, as arrays by name: `pandas.DataFrame(report.columns())`."""
+        """One row for each game, as arrays by name: `pandas.DataFrame(report.columns())`.
+
+        A row has `game`, `deal` and `steps`. For each place k in the line-up, with the first agent
+        at 0, it has `agent_k`, `seat_k`, `score_k`, `share_k`, and that game's `moves_k`,
+        `simulations_k` and `seconds_k`. Where they apply, it also has `start` and `forfeit_k`.
+        """
         results = self._results
         names = np.array([entry.name for entry in self._entries], dtype=object)
         columns: dict[str, NDArray[Any]] = {

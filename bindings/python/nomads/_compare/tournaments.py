@@ -171,6 +171,10 @@ def tournament(
     A round robin has a table for each way to fill the seats with different agents. A gauntlet has
     one for the first agent against each of the others, all with the same deals. By default, an
     agent plays about 100 deals. The other arguments are those of `match`.
+
+    With fewer agents than seats, a round robin has a table for each way to share out the spare
+    seats. A table's deals go through every order of its agents. A gauntlet's table is the match of
+    the same seed. Every line-up takes any `starts` in the same order.
     """
     game, given = game_of(game, players), listed(agents)
     contest = tournament_contest(game, len(given), games, gauntlet, anchor)

@@ -58,7 +58,7 @@ class GameKit:
             yield f"{key}: {json.dumps(value, ensure_ascii=False)}"
 
     def draw(self, canvas: Canvas, position: State | View) -> Point:
-        """Draws the board below the heading, and returns the picture's width and height."""
+        """Draws the board from 96 units down, and returns the picture's width and height."""
         lines = wrapped(self.text(position))
         for row, line in enumerate(lines):
             canvas.text(MARGIN, TOP + 10 + 20 * row, line)
@@ -67,7 +67,8 @@ class GameKit:
     def spots(self, position: State | View, move: str, earlier: Sequence[str] = ()) -> list[str]:
         """The spots that a move points at, after the `earlier` ones of its turn, its target last.
 
-        A spot that serves one move bears that move's name. The picture need not have every spot.
+        A spot is a `canvas.spot` group, which advice marks and the page makes clickable. One that
+        serves one move bears that move's name. The picture need not have every spot.
         """
         return [move]
 

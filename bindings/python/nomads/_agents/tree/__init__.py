@@ -33,7 +33,8 @@ class Edge:
 class Tree:
     """A decision, and all below it. Orders of moves that meet in one node give equal trees.
 
-    The exports are cut to `depth` moves, and to moves with `min_visits` or more.
+    The exports are cut to `depth` moves, and to moves with `min_visits` or more. In them, an edge
+    that has no child, or several, ends at a vertex with a negative number.
     """
 
     __slots__ = ("_node", "_snapshot")
@@ -66,7 +67,7 @@ class Tree:
         return dot_text(self._snapshot, self._node, self._arcs(depth, min_visits))
 
     def to_networkx(self, *, depth: int | None = None, min_visits: int = 0) -> Any:
-        """A `MultiDiGraph`, whose first node is this one."""
+        """A `MultiDiGraph`, whose first node is this one. It needs the extra `networkx`."""
         return networkx_graph(self._snapshot, self._node, self._arcs(depth, min_visits))
 
     def to_svg(self, *, depth: int | None = None, min_visits: int = 0) -> str:

@@ -54,7 +54,10 @@ class SelfplayData:
     """Every real choice of some games, from the mover's view. Forced moves are left out.
 
     It is a map-style dataset: an item is a dict of dense arrays, which a PyTorch `DataLoader`
-    collates. Get one from `nomads.selfplay` or `nomads.load_selfplay`.
+    collates. It has `features`, `mask`, `policy` and `value`, and `lead_now`, `final_lead`,
+    `outcome` and `scores` from the mover on.
+
+    Get one from `nomads.selfplay` or `nomads.load_selfplay`.
     """
 
     def __init__(self, game: Game, columns: Columns, starts: Starts = ()) -> None:

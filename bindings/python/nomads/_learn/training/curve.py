@@ -21,7 +21,7 @@ LOSSES = ("loss", "win_loss", "policy_loss")
 
 @dataclass(frozen=True, slots=True)
 class CurvePoint:
-    """One checkpoint, and how it did. Intervals are 95% ones."""
+    """One checkpoint, and how it did: a row of curve.csv. Intervals are 95% ones."""
 
     seconds: float
     games: int
@@ -46,6 +46,7 @@ class CurvePoint:
     win_loss: float | None = None
     """The cross-entropy of the shares of the win."""
     policy_loss: float | None = None
+    """The cross-entropy of the policy."""
 
 
 def curve_csv(curve: Sequence[CurvePoint]) -> bytes:
