@@ -67,6 +67,9 @@ ConnectFour::State ConnectFour::state_from(const Table& table) {
     return state;
 }
 
+// Version 1 has four words, in which a cell is at 7 * column + row, from 0 at the bottom left: the
+// viewer's discs, with bit 63 set on its turn; the opponent's; and the empty cells that would give
+// each of the two four in a line.
 void ConnectFour::features(const State& state, Seat seat, std::span<Word> words) {
     const Cells empty = Board & ~state.filled();
     words[0] = state.discs(seat) | (seat == state.turn() ? bit(63) : 0);

@@ -52,6 +52,9 @@ def selfplay(
     from the policy. With `out`, each batch of games becomes a file in that folder, and the same
     call goes on from there. `callback` gets the number of games so far. Games take any `starts`
     in turn.
+
+    `threads` is all cores by default, but 1 with a local evaluator, and for each job on Ray. With
+    `backend="processes"` it is the number of processes.
     """
     run = Selfplay(game_of(game, players), agent, settings, evaluator, threads, backend, address)
     parts: dict[int, SelfplayData] = {}
