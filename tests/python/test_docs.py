@@ -8,10 +8,11 @@ from pathlib import Path
 import pytest
 
 ROOT = Path(__file__).parents[2]
-PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/**/*.md"))]
+PAGES = [ROOT / "README.md", ROOT / "notebooks/README.md", *sorted(ROOT.glob("docs/**/*.md"))]
 BLOCK = re.compile(r"^ *```python\n(.*?)^ *```$", re.MULTILINE | re.DOTALL)
 SHELL_BLOCK = re.compile(r"^```sh\n(.*?)^```$", re.MULTILINE | re.DOTALL)
-LINK = re.compile(r"\]\((?!\w+:)([^)#\s]+)")
+LINK = re.compile(r"\]\((?!\w+:)([^)#\s]*)#?([^)\s]*)\)")
+HEADING = re.compile(r"^#+ (.*)$", re.MULTILINE)
 
 
 def script_of(text):
@@ -69,6 +70,28 @@ def test_the_commands_of_a_page_run_in_order(page, run_nomads, tmp_path):
             (tmp_path / output).write_text(done.stdout, "utf-8")
 
 
-def test_links_lead_to_files():
-    links = [(page, link) for page in PAGES for link in LINK.findall(page.read_text("utf-8"))]
-    assert [(page.name, link) for page, link in links if not (page.parent / link).exists()] == []
+def anchors_of(page):
+    """As GitHub makes them of the headings."""
+    headings = HEADING.findall(page.read_text("utf-8"))
+    return {re.sub(r"[^\w -]", "", heading).lower().replace(" ", "-") for heading in headings}
+
+
+def links_of(page):
+    """Each as the file that it leads to, and any anchor."""
+    links = LINK.findall(page.read_text("utf-8"))
+    return [((page.parent / (file or page.name)).resolve(), anchor) for file, anchor in links]
+
+
+def test_links_lead_to_files_and_headings():
+    broken = [
+        (page.name, file.name, anchor)
+        for page in [*PAGES, *ROOT.glob("notebooks/*.ipynb")]
+        for file, anchor in links_of(page)
+        if not file.exists() or (anchor and anchor not in anchors_of(file))
+    ]
+    assert broken == []
+
+
+def test_the_readme_links_to_every_page():
+    linked = {file for file, _ in links_of(PAGES[0])}
+    assert [page.name for page in PAGES[1:] if page.resolve() not in linked] == []
