@@ -1,11 +1,13 @@
 """Matches, tournaments and self-play on a real Ray cluster of two nodes, on loopback."""
 
+import functools
 import json
 import os
 import signal
 import socket
 import sys
 import tempfile
+import threading
 import time
 from pathlib import Path
 
@@ -14,6 +16,7 @@ import pytest
 import nomads
 from nomads import _core
 from nomads._base.jobs import run_jobs
+from nomads._base.pickling import pickled
 from nomads._formats import weights as _weights
 
 pytestmark = pytest.mark.filterwarnings("ignore::ResourceWarning", "ignore::FutureWarning")
@@ -34,7 +37,7 @@ def cluster():
         cluster = pytest.importorskip("ray.cluster_utils").Cluster()
         try:
             cluster.add_node(num_cpus=1, node_ip_address="127.0.0.1", include_dashboard=False)
-            cluster.add_node(num_cpus=1, node_ip_address="127.0.0.1")
+            cluster.add_node(num_cpus=1, num_gpus=1, node_ip_address="127.0.0.1")  # in name only
             assert cluster.address.startswith("127.0.0.1:")
             yield cluster
         finally:
@@ -172,15 +175,128 @@ def test_the_command_connects_by_address(cluster, run_nomads):
     assert json.loads(result.stdout)["lead"] == local.lead
 
 
-def test_a_wrong_address_is_refused_at_once(cluster, monkeypatch):
-    monkeypatch.setattr("ray.is_initialized", lambda: False)
+def test_a_job_with_a_model_on_a_gpu_asks_for_one(on_ray, monkeypatch):
+    import ray
+
+    def gpus_given(device):
+        job = functools.partial(lambda _: len(ray.get_gpu_ids()), device)
+        return list(run_jobs([job], **on_ray))
+
+    torch = pytest.importorskip("torch")
+    assert gpus_given(torch.device("cuda")) == [1]
+    assert not pickled([torch.device("cpu"), torch.nn.Linear(1, 1)])[1]
+    monkeypatch.setattr(ray, "nodes", lambda: [{"Alive": True, "Resources": {"CPU": 1}}])
+    assert gpus_given(None) == [0]
+    with pytest.raises(ValueError, match="no Ray node has one"):
+        gpus_given(torch.device("cuda"))
+
+
+def test_a_job_that_does_not_pickle_is_refused(on_ray):
+    with pytest.raises(ValueError, match="must pickle"):
+        list(run_jobs([threading.Lock().locked], **on_ray))
+
+
+def test_a_node_with_another_release_of_nomads_is_named(on_ray, monkeypatch):
+    monkeypatch.setattr("nomads._base.cluster.NOMADS_VERSION", "99")
+    with pytest.raises(OSError, match=f"needs nomads 99, but .* has {nomads.__version__}"):
+        nomads.match("assyria", ["random"], **on_ray)
+
+
+def test_a_cluster_with_another_version_of_ray_is_an_error_and_no_traceback(cluster, run_python):
+    code = "import ray; ray.__version__ = '2.0.0'; import nomads.__main__"
+    arguments = "match", "assyria", "random", "--backend=ray"
+    done = run_python("-c", code, *arguments, env={"RAY_ADDRESS": cluster.address})
+    assert done.returncode == 2
+    assert "Version mismatch" in done.stderr.splitlines()[-1]
+    assert "Traceback" not in done.stderr
+
+
+@pytest.fixture
+def port(monkeypatch, tmp_path):
+    """A socket that does not listen yet, and a Ray that is neither connected nor able to start."""
+    ray = pytest.importorskip("ray")
+    monkeypatch.setattr(ray, "is_initialized", lambda: False)
+    monkeypatch.setattr(ray, "init", lambda *_, **__: pytest.fail("Ray was given the address"))
+    monkeypatch.setattr(ray, "shutdown", lambda: None)
+    monkeypatch.setenv("RAY_TMPDIR", str(tmp_path))
+    monkeypatch.delenv("RAY_ADDRESS", raising=False)
     with socket.socket() as deaf:
         deaf.bind(("127.0.0.1", 0))
-        address = f"127.0.0.1:{deaf.getsockname()[1]}"
-        with pytest.raises(ConnectionError, match="no Ray cluster answers"):
+        yield deaf, f"127.0.0.1:{deaf.getsockname()[1]}"
+
+
+def test_a_wrong_address_is_refused_at_once_wherever_it_comes_from(port, monkeypatch, tmp_path):
+    def assert_refused(address, message, error=ConnectionError):
+        with pytest.raises(error, match=message):
             nomads.match("assyria", ["random"], backend="ray", address=address)
-    with pytest.raises(ValueError, match="HOST:PORT"):
-        nomads.match("assyria", ["random"], backend="ray", address="127.0.0.1")
+
+    _, wrong = port
+    assert_refused(wrong, "no Ray cluster answers")
+    assert_refused(f"ray://{wrong}", "no Ray cluster answers")
+    assert_refused("127.0.0.1", "HOST:PORT", ValueError)
+    (tmp_path / "ray").mkdir()
+    (tmp_path / "ray" / "ray_current_cluster").write_text(wrong)
+    assert_refused(None, "from ray start")
+    monkeypatch.setenv("RAY_ADDRESS", wrong)
+    assert_refused(None, "from RAY_ADDRESS")
+    assert_refused("auto", "from RAY_ADDRESS")
+
+
+def test_a_server_that_is_not_ray_is_refused_at_once(port):
+    def answer():
+        with server.accept()[0] as client:
+            client.recv(100)
+            client.sendall(b"HTTP/1.1 400 Bad Request\r\n\r\n")
+
+    server, address = port
+    server.listen()
+    threading.Thread(target=answer, daemon=True).start()
+    with pytest.raises(ConnectionError, match="something else does"):
+        nomads.match("assyria", ["random"], backend="ray", address=address)
+
+
+NO_REQUESTS = """
+import os, sys, requests
+
+def note(text):
+    with open(os.environ["NOTES"], "a") as file:
+        print(text, file=file)
+
+def request(session, method, url, **_):
+    note(f"request {url}")
+    raise requests.ConnectionError
+
+requests.Session.request = request
+note(f"replaced in {os.path.basename(sys.orig_argv[1])}")
+"""
+
+WITH_NO_ADDRESS = """
+import os, pathlib, time
+from nomads._base.jobs import run_jobs
+
+def job():
+    import ray
+    log = pathlib.Path(os.environ["RAY_TMPDIR"], "ray/session_latest/logs/dashboard.log")
+    while "Usage reporting is" not in log.read_text():  # said once it knows where it runs
+        time.sleep(0.05)
+    return ray.util.get_node_ip_address(), os.environ["HOME"]
+
+print(*list(run_jobs([job], "ray"))[0], os.environ["HOME"])
+"""
+
+
+def test_the_ray_that_nomads_starts_contacts_no_other_host(run_python, tmp_path):
+    pytest.importorskip("ray")
+    (tmp_path / "sitecustomize.py").write_text(NO_REQUESTS)
+    with tempfile.TemporaryDirectory(dir="/tmp") as short:
+        env = dict.fromkeys(["HOME", "PYTHONPATH"], str(tmp_path))
+        env |= {"NOTES": str(tmp_path / "notes"), "RAY_TMPDIR": short, "RAY_ADDRESS": ""}
+        env |= {"RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER": "1"}  # as on Linux by default
+        done = run_python("-c", WITH_NO_ADDRESS, env=env)
+    assert done.stdout.split() == ["127.0.0.1", str(tmp_path), str(tmp_path)], done.stderr
+    notes = (tmp_path / "notes").read_text()
+    assert "replaced in dashboard.py" in notes
+    assert "request" not in notes
 
 
 def test_without_ray_the_error_says_how_to_install_it(monkeypatch):

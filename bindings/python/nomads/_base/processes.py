@@ -1,7 +1,7 @@
 """Running jobs in new processes of this machine.
 
 The pool is loky's. Unlike the standard one it needs no `if __name__ == "__main__"`, and says how a
-worker died. Jobs travel by cloudpickle, so a class from a notebook can go with them.
+worker died.
 """
 
 import itertools
@@ -14,11 +14,11 @@ from collections.abc import Callable, Iterator
 from concurrent.futures import FIRST_COMPLETED, Future, wait
 from typing import Any, TypeVar
 
-import cloudpickle  # type: ignore[import-untyped]
 import loky  # type: ignore[import-untyped]
 
 from nomads._base.checks import printable
 from nomads._base.errors import WorkerError
+from nomads._base.pickling import pickled
 
 _Result = TypeVar("_Result")
 
@@ -36,7 +36,8 @@ def run_in_processes(
     try:
         while True:
             room = 2 * processes - len(running)  # so that no worker waits for its next job
-            running |= {pool.submit(_call, _pickled(job)) for job in itertools.islice(jobs, room)}
+            for data, _ in map(pickled, itertools.islice(jobs, room)):
+                running.add(pool.submit(_call, data))
             if not running:
                 return
             finished, running = wait(running, return_when=FIRST_COMPLETED)
@@ -46,15 +47,6 @@ def run_in_processes(
         raise WorkerError(printable(" ".join(f"a worker died: {error}".split()))) from error
     finally:
         pool.shutdown(kill_workers=bool(running))
-
-
-def _pickled(job: object) -> bytes:
-    try:
-        return bytes(cloudpickle.dumps(job))
-    except Exception as error:
-        raise ValueError(
-            f"an agent or an evaluator must pickle to reach another process: {printable(error)}"
-        ) from error
 
 
 def _call(job: bytes) -> Any:
