@@ -163,3 +163,16 @@ def test_an_agent_that_has_yet_to_play_is_rated_as_the_anchor():
     rated = ratings.rate(agents, agents, np.arange(6) // 2, 4, anchor=0)
     assert rated[1][0] > 0
     assert rated[2:] == [(0, (-math.inf, math.inf))] * 2
+
+
+def test_each_end_of_an_interval_takes_few_steps_among_many_agents(monkeypatch):
+    steps, information = [], ratings._Model.information
+    monkeypatch.setattr(
+        ratings._Model, "information", lambda *given: steps.append(1) or information(*given)
+    )
+    count = 30
+    agents = np.repeat(np.column_stack(np.triu_indices(count, 1)), 2, axis=0)
+    scores = np.random.default_rng(1).gumbel(size=agents.shape)
+    rated = ratings.rate(agents, scores, np.arange(len(agents)) // 2, count, anchor=0)
+    assert np.isfinite([ends for _, ends in rated]).all()
+    assert len(steps) < 6 * 2 * count

@@ -91,14 +91,16 @@ class _Model:
 
         # Many line-ups share a field, which is a multiset of agents; `count` marks an empty place.
         members = np.sort(np.where(self._fields, self._lineups[:, None, :], count))
-        self._members, field = _distinct_rows(members.reshape(-1, players))
+        distinct, field = _distinct_rows(members.reshape(-1, players))
+        self._members = distinct.T.copy()  # [place, field]: NumPy is slow along a short last axis
         self._choices = np.bincount(field, picks.sum(axis=2).ravel())
 
     def _odds(self, strengths: Floats) -> tuple[Floats, Floats]:
-        """[field, place]: each member's chance to be chosen. And the log of each field's weight."""
+        """[place, field]: each member's chance to be chosen. And the log of each field's weight."""
         own = np.append(strengths, -np.inf)[self._members]
-        totals = np.logaddexp.reduce(own, axis=1)
-        return np.exp(own - totals[:, None]), totals
+        weights = np.exp(own - (highest := own.max(axis=0)))
+        totals = weights.sum(axis=0)
+        return weights / totals, highest + np.log(totals)
 
     def _by_agent(self, values: Floats) -> Floats:
         sums = np.bincount(self._members.ravel(), values.ravel(), self.count + 1)
@@ -108,14 +110,14 @@ class _Model:
         """The log-likelihood and its gradient."""
         odds, totals = self._odds(strengths)
         value = self._wins @ strengths - self._choices @ totals
-        return float(value), self._wins - self._by_agent(odds * self._choices[:, None])
+        return float(value), self._wins - self._by_agent(odds * self._choices)
 
     def information(self, strengths: Floats, free: Integers) -> Floats:
         """A little is added for agents that have yet to meet the rest."""
         odds, size = self._odds(strengths)[0], self.count + 1
-        expected = odds * self._choices[:, None]
-        pairs = self._members[:, :, None] * size + self._members[:, None, :]
-        shared = np.bincount(pairs.ravel(), (expected[:, :, None] * odds[:, None]).ravel(), size**2)
+        expected = odds * self._choices
+        pairs = self._members[:, None] * size + self._members
+        shared = np.bincount(pairs.ravel(), (expected[:, None] * odds).ravel(), size**2)
         own = np.diag(self._by_agent(expected)[free] + _TOLERANCE)
         return np.asarray(own - shared.reshape(size, size)[np.ix_(free, free)])
 
@@ -154,16 +156,19 @@ class _Model:
         by_deal = csr_array((surprise[self._kind].ravel(), places), shape)  # it adds up repeats
         return np.asarray((by_deal.T @ by_deal).toarray())
 
-    def reach(self, best: Floats, anchor: int, agent: int, drop: float, guess: float) -> float:
+    def reach(
+        self, best: Floats, anchor: int, agent: int, drop: float, guess: float, pull: Floats
+    ) -> float:
         """How far a strength can move, in the direction of `guess`, before the likelihood has
-        dropped by `drop` in spite of the others making up for it."""
+        dropped by `drop` in spite of the others making up for it. They follow it by about `pull`.
+        """
         from scipy.optimize import root_scalar
 
         target, strengths = self.evaluate(best)[0] - drop, best.copy()
 
         def excess(shift: float) -> tuple[float, float]:
-            strengths[agent] = best[agent] + shift
-            strengths[:] = self.maximise(strengths, [anchor, agent])
+            start = strengths + (best[agent] + shift - strengths[agent]) * pull
+            strengths[:] = self.maximise(start, [anchor, agent])
             value, gradient = self.evaluate(strengths)
             return value - target, gradient[agent]
 
@@ -204,9 +209,9 @@ def rate(
     chains = np.isfinite(shortest_path(head_to_head(agents, scores, count)))
 
     ratings = {anchor: (0.0, (0.0, 0.0))}
-    for agent, variance, spread in zip(
-        others.tolist(), covariance.diagonal(), measured.diagonal(), strict=True
-    ):
+    for row, agent in enumerate(others.tolist()):
+        variance, spread = covariance[row, row], measured[row, row]
+        pull = np.insert(covariance[row] / variance, anchor, 0)
         ends = [-math.inf, math.inf]
         if freedom > 0:
             doubt = _DOUBT / (_DOUBT + 1 / variance)
@@ -215,7 +220,7 @@ def rate(
             guess = min(math.sqrt(2 * drop * variance), _LONGEST_GUESS)
             for end, bounded in enumerate([chains[agent, anchor], chains[anchor, agent]]):
                 if bounded:
-                    shift = model.reach(best, anchor, agent, drop, guess if end else -guess)
+                    shift = model.reach(best, anchor, agent, drop, guess if end else -guess, pull)
                     ends[end] = float(ELO_PER_LOG_ODDS * (best[agent] + shift))
         ratings[agent] = float(ELO_PER_LOG_ODDS * best[agent]), (ends[0], ends[1])
     return [ratings[agent] for agent in range(count)]
