@@ -11,8 +11,10 @@ import nomads
 
 torch = pytest.importorskip("torch")
 
-from nomads._agents.pytorch.models import DefaultModel, ModelEvaluator  # noqa: E402
+from nomads._agents.pytorch.files import ModelFile  # noqa: E402
+from nomads._agents.pytorch.models import DefaultModel, ModelEvaluator, torch_seed  # noqa: E402
 from nomads._learn.training.alphazero import AlphaZero  # noqa: E402
+from nomads._learn.training.checkpoint import Checkpoint, History  # noqa: E402
 from nomads._learn.training.method import DivergedError  # noqa: E402
 from nomads._learn.training.replay import soft_outcomes, value_targets  # noqa: E402
 
@@ -150,6 +152,44 @@ def test_train_takes_an_own_model_and_resumes(tmp_path):
     with pytest.raises(ValueError, match=r"the tensor layers.* has shape"):
         wider = nomads.model_agent(longer.weights, model=Own(CONNECT_FOUR, 32))
         wider.choose(CONNECT_FOUR.new_state())
+
+
+def compiled(whole):
+    model = Own(CONNECT_FOUR)
+    if whole:
+        return torch.compile(model, backend="eager")
+    model.layers = torch.compile(model.layers, backend="eager")
+    return model
+
+
+@pytest.mark.parametrize("whole", [False, True])
+def test_a_compiled_model_and_the_plain_one_read_each_others_files(tmp_path, whole):
+    models = [compiled(whole), Own(CONNECT_FOUR), compiled(whole)]
+    first, plain, last = (AlphaZero(CONNECT_FOUR, 1, 1, model=model) for model in models)
+    plain.restore(*first.save())
+    last.restore(*plain.save())
+    assert first.settings() == plain.settings()
+    assert first.weights({}) == plain.weights({}) == last.weights({})
+    loaded = ModelFile(written(plain, tmp_path), compiled(whole)).model_for(CONNECT_FOUR)
+    torch.testing.assert_close(loaded.state_dict(), models[0].state_dict())
+
+
+def test_a_checkpoint_with_the_names_of_a_compiled_model_goes_on():
+    first, second = (AlphaZero(CONNECT_FOUR, 1, 1, model=Own(CONNECT_FOUR)) for _ in range(2))
+    tensors, state = first.save()
+    tensors = {name.replace("model.", "model._orig_mod."): each for name, each in tensors.items()}
+    history, settings = History("alphazero", 1, "random"), first.settings()
+    settings["model"] = "OptimizedModule"
+    Checkpoint(Path(), history, settings, state, tensors).restore(history, second)
+    assert first.weights({}) == second.weights({})
+
+
+def test_the_seed_reaches_the_generator_of_the_models_gpu(monkeypatch):
+    other, own = generators = torch.Generator().manual_seed(1), torch.Generator().manual_seed(2)
+    monkeypatch.setattr(torch.cuda, "default_generators", generators)
+    with torch_seed(7, torch.device("cuda:1")):
+        assert (torch.initial_seed(), other.initial_seed(), own.initial_seed()) == (7, 1, 7)
+    assert own.initial_seed() == 2
 
 
 def test_a_budget_in_games_repeats_and_gives_the_losses_apart(tmp_path):

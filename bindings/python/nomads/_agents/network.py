@@ -75,9 +75,10 @@ class Network:
     def from_torch(module: NetworkModule) -> Network:
         """A copy of a module that `to_torch` made, with its weights as they now are."""
         optional_import("torch", "train")
+        from nomads._agents.pytorch.models import uncompiled
         from nomads._agents.pytorch.network import NetworkModule
 
-        plain = getattr(module, "_orig_mod", module)  # torch.compile wraps it
+        plain = uncompiled(module)
         if not isinstance(plain, NetworkModule):
             raise TypeError(
                 f"expected a module from Network.to_torch, not {type(module).__name__}. "

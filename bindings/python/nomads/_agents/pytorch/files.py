@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 import torch
 
-from nomads._agents.pytorch.models import MAX_WIDTH, DefaultModel
+from nomads._agents.pytorch.models import COMPILED_PART, MAX_WIDTH, DefaultModel, uncompiled
 from nomads._base.checks import printable, whole_number
 from nomads._formats.stamps import reading
 from nomads._formats.tensors import Tensors, checked
@@ -17,10 +17,15 @@ from nomads._formats.weights import MODEL
 from nomads._model.game import Game
 
 
+def _stored_name(name: str) -> str:
+    """The same whether or not the model, or any part of it, is compiled."""
+    return name.replace(f"{COMPILED_PART}.", "")
+
+
 def arrays_of(tensors: Mapping[str, torch.Tensor], prefix: str = "") -> Tensors:
     """NumPy has no bfloat16, so that is widened."""
     return {
-        prefix + name: np.array(
+        prefix + _stored_name(name): np.array(
             (tensor.float() if tensor.dtype == torch.bfloat16 else tensor).numpy(force=True),
             order="C",
         )
@@ -32,19 +37,21 @@ def tensors_like(
     wanted: Mapping[str, torch.Tensor], arrays: Tensors, prefix: str = ""
 ) -> dict[str, torch.Tensor]:
     """The arrays under the prefix, which must have just these names and shapes."""
-    for name in sorted(arrays):
-        if name.startswith(prefix) and name.removeprefix(prefix) not in wanted:
+    arrays = {_stored_name(name): array for name, array in arrays.items()}
+    stored = {name: prefix + _stored_name(name) for name in wanted}
+    for name in sorted(arrays.keys() - stored.values()):
+        if name.startswith(prefix):
             raise ValueError(f"the tensor {printable(name)} has no place in the model")
     for name, like in wanted.items():
-        if np.isnan(checked(arrays, prefix + name, tuple(like.shape))).any():
-            raise ValueError(f"the tensor {prefix}{name} holds NaN")
-    return {name: torch.tensor(arrays[prefix + name]) for name in wanted}
+        if np.isnan(checked(arrays, stored[name], tuple(like.shape))).any():
+            raise ValueError(f"the tensor {stored[name]} holds NaN")
+    return {name: torch.tensor(arrays[stored[name]]) for name in wanted}
 
 
 def description_of(model: torch.nn.Module) -> dict[str, Any]:
     if isinstance(model, DefaultModel):
         return {"width": model.middle.in_features}
-    return {"model": type(model).__name__}
+    return {"model": type(uncompiled(model)).__name__}
 
 
 class ModelFile:

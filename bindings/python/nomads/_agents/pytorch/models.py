@@ -14,6 +14,7 @@ from nomads._base.checks import printable
 from nomads._model.game import Game
 
 MAX_WIDTH = 4096
+COMPILED_PART = "_orig_mod"  # where the wrapper that torch.compile makes keeps its module
 _MIDDLE = 64
 
 
@@ -81,6 +82,10 @@ def require_module(model: object) -> torch.nn.Module:
     return model
 
 
+def uncompiled(model: torch.nn.Module) -> torch.nn.Module:
+    return getattr(model, COMPILED_PART, model)
+
+
 def device_of(model: torch.nn.Module) -> torch.device:
     return next((parameter.device for parameter in model.parameters()), torch.device("cpu"))
 
@@ -102,10 +107,17 @@ def torch_threads(count: int | None) -> Iterator[None]:
 
 
 @contextlib.contextmanager
-def torch_seed(seed: int) -> Iterator[None]:
-    """Seeds the CPU's generator for a while, and leaves the caller's stream as it was."""
-    with torch.random.fork_rng(devices=[]):
-        torch.default_generator.manual_seed(seed)
+def torch_seed(seed: int, device: torch.device | None = None) -> Iterator[None]:
+    """Seeds the CPU and the device for a while, and leaves the caller's streams as they were."""
+    generators = [torch.default_generator]
+    if device and device.type == "mps":
+        generators.append(torch.mps._get_default_mps_generator())
+    elif device and device.type in ("cuda", "xpu"):
+        generators.append(getattr(torch, device.type).default_generators[device.index])
+    with contextlib.ExitStack() as stack:
+        for generator in generators:
+            stack.callback(generator.set_state, generator.get_state())
+            generator.manual_seed(seed)
         yield
 
 
@@ -116,7 +128,7 @@ class ModelEvaluator:
         self.model = model
         self.game = game
         self._device = device_of(model)
-        self.__qualname__ = type(model).__qualname__  # errors name the user's class
+        self.__qualname__ = type(uncompiled(model)).__qualname__  # errors name the user's class
 
     def tensor(self, array: NDArray[Any]) -> torch.Tensor:
         return torch.from_numpy(array).to(self._device)

@@ -20,6 +20,7 @@ from nomads._agents.pytorch.models import (
     DefaultModel,
     ModelEvaluator,
     best_device,
+    device_of,
     require_module,
     torch_seed,
     torch_threads,
@@ -120,7 +121,7 @@ class AlphaZero:
     def advance(self, progress: float, games_left: int) -> Step:
         self._counts.steps += 1
         seed = _core.mix(self._seed, self._counts.steps)
-        with torch_threads(self._threads), torch_seed(seed):
+        with torch_threads(self._threads), torch_seed(seed, device_of(self._model)):
             data = self._source.next_games(self._counts, games_left)
             if data is None:
                 return Step(0, 0, {})

@@ -51,7 +51,8 @@ class Checkpoint:
         saved = {key: p.default for key, p in inspect.signature(type(method)).parameters.items()}
         saved |= self.history.identity | self.settings
         for key, value in (asked.identity | method.settings()).items():
-            if saved.get(key) != value:
+            # Earlier releases gave that one name to every compiled model.
+            if saved.get(key) != value and (key, saved.get(key)) != ("model", "OptimizedModule"):
                 raise ValueError(
                     f"{printable(self.path)}: this run has {key}={printable(saved.get(key))}, "
                     f"not {printable(value)}. Give the same settings, or another folder"
