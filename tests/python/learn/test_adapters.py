@@ -22,6 +22,16 @@ def finish(env, seed=0):
     return rewards
 
 
+@pytest.mark.parametrize("library", ["gymnasium", "pettingzoo"])
+@pytest.mark.filterwarnings("error:reset")
+def test_options_for_a_reset_are_not_ignored_silently(library):
+    pytest.importorskip(library)
+    env = getattr(nomads, f"{library}_env")("origin")
+    env.reset(options={})
+    with pytest.warns(UserWarning, match="ignores .*max_turns"):
+        env.reset(options={"max_turns": 5})
+
+
 class TestPettingZoo:
     @pytest.fixture(autouse=True)
     def checks(self):
@@ -29,6 +39,7 @@ class TestPettingZoo:
 
     @EVERY_TABLE
     @pytest.mark.filterwarnings("ignore:Observation (is not|space for|numpy array is all zeros)")
+    @pytest.mark.filterwarnings("ignore:reset.. has no options")
     def test_its_own_checks_pass(self, checks, name, players):
         checks.api_test(nomads.pettingzoo_env(name, players=players))
         checks.seed_test(lambda: nomads.pettingzoo_env(name, players=players))
@@ -109,6 +120,15 @@ class TestGymnasium:
             action = env.action_masks().argmax()
             assert (env.step(action)[0] == twin.step(action)[0]).all()
 
+    def test_origins_limit_on_turns_is_a_scored_end_and_no_truncation(self):
+        env, over = nomads.gymnasium_env("origin", seat=0, max_turns=4), False
+        env.reset(seed=1)
+        while not over:
+            _, reward, over, truncated, _ = env.step(env.action_masks().argmax())
+            assert not truncated
+        own, other = env.view.scores
+        assert reward == (1 + np.sign(own - other)) / 2
+
     def test_too_many_opponents_are_refused(self):
         with pytest.raises(ValueError, match="seats for 1"):
             nomads.gymnasium_env("assyria", opponents=["random", "greedy"])
@@ -165,6 +185,33 @@ class TestOpenSpiel:
         assert len(set(map(str, worlds))) > 1
         bot = ismcts.ISMCTSBot(game, mcts.RandomRolloutEvaluator(1, rng), 2, 4, random_state=rng)
         assert bot.step(state) in state.legal_actions()
+
+    @pytest.mark.parametrize("recall", [False, True])
+    @pytest.mark.parametrize("name", ["assyria", "origin"])
+    def test_an_observer_without_public_information_gives_ones_own_cards_alone(
+        self, pyspiel, name, recall
+    ):
+        from open_spiel.python.observation import make_observation
+
+        game, rng = nomads.openspiel_game(name, 3), np.random.default_rng(1)
+        kind = pyspiel.IIGObservationType(public_info=False, perfect_recall=recall)
+        observer, state = make_observation(game, kind), game.new_initial_state()
+        for _ in range(60):
+            self.deal(state, rng)
+            state.apply_action(rng.choice(state.legal_actions()))
+        assert observer.tensor is None
+        for seat, tribe in enumerate(state.position.table()["tribes"]):
+            told = observer.string_from(state, seat).splitlines()
+            if name == "assyria":
+                assert not told
+            elif recall:
+                seen = state.information_state_string(seat).splitlines()
+                rival = state.information_state_string((seat + 1) % 3).splitlines()
+                unseen = [own for own, its in zip(seen, rival, strict=True) if "?" in its]
+                assert told == [move for move in unseen if "?" not in move] != []
+            else:
+                hand = [f"tribes.{seat}.hand.{k}: {card}" for k, card in enumerate(tribe["hand"])]
+                assert [line for line in told if not line.startswith("memory.")] == hand != []
 
     def test_a_pickled_state_loads_in_a_new_process_with_its_options(self, run_python, tmp_path):
         state = nomads.openspiel_game("assyria", 3, influence="simple").new_initial_state()

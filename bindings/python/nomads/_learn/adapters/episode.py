@@ -1,5 +1,6 @@
 """What the PettingZoo and Gymnasium adapters share."""
 
+import warnings
 from typing import Any
 
 import gymnasium
@@ -26,6 +27,14 @@ def checked_render_mode(mode: str | None) -> str | None:
     if mode is not None and mode not in RENDER_MODES:
         raise ValueError(f'render_mode must be "ansi", "human" or None, not {quoted(mode)}')
     return mode
+
+
+def warn_of_options(options: dict[str, Any] | None) -> None:
+    """They are not refused, since PettingZoo's own check passes some."""
+    if options:
+        problem = f"reset() has no options, so it ignores {quoted(options)}"
+        advice = "Give the game's options, or starts=, when you make the environment"
+        warnings.warn(f"{problem}. {advice}", stacklevel=3)
 
 
 def rendered(view: View, mode: str | None) -> Any:

@@ -23,7 +23,10 @@ _MOST_TRIES = 1000
 
 
 class GymnasiumEnv(gymnasium.Env[Observation, Any]):
-    """An illegal action forfeits the game, since Gymnasium expects any action to be accepted."""
+    """An illegal action forfeits the game, since Gymnasium expects any action to be accepted.
+
+    No episode is truncated: a game's own limit on turns ends it with final scores.
+    """
 
     def __init__(
         self,
@@ -59,6 +62,7 @@ class GymnasiumEnv(gymnasium.Env[Observation, Any]):
     def reset(
         self, *, seed: int | None = None, options: dict[str, Any] | None = None
     ) -> tuple[Observation, dict[str, Any]]:
+        episode.warn_of_options(options)
         super().reset(seed=seed)
         self._playing = False
         for _ in range(_MOST_TRIES):  # a game might end before this seat's first move

@@ -93,16 +93,27 @@ class OpenSpielGame(pyspiel.Game):  # type: ignore[misc]
     def new_initial_state(self) -> OpenSpielState:
         return OpenSpielState(self, self.game.new_state())
 
-    def make_py_observer(self, iig_obs_type: Any = None, params: Any = None) -> _Observer:
+    def make_py_observer(self, iig_obs_type: Any = None, params: Any = None) -> Any:
         if params:
             raise ValueError(f"observations take no parameters, and {params} were given")
-        return _Observer(self.game, iig_obs_type)
+        kind = iig_obs_type or pyspiel.IIGObservationType(perfect_recall=False)
+        hides = self.game._facts.hidden
+        if hides and kind.private_info != pyspiel.PrivateInfoType.SINGLE_PLAYER:
+            raise ValueError("only the observations of a single player are offered")
+        if kind.public_info:
+            return _Observer(self.game, kind.perfect_recall)
+        if hides and self.game._rules:
+            raise ValueError("rules in Python do not say what is public: give public_info=True")
+        return _PrivateObserver(kind.perfect_recall)
 
     def __reduce__(self) -> tuple[Any, ...]:
         return load_game, (self.game, self.reward)
 
 
 class OpenSpielState(pyspiel.State):  # type: ignore[misc]
+    _secrets: tuple[tuple[int, str], ...] = ()
+    """Each move that was not public, with a seat that saw it."""
+
     def __init__(self, game: OpenSpielGame, position: State) -> None:
         super().__init__(game)
         self._by_score = is_score_reward(game.reward)
@@ -140,6 +151,7 @@ class OpenSpielState(pyspiel.State):  # type: ignore[misc]
             self._seen[player] + ("" if seat == player else json.dumps(world.view(seat).table()))
             for seat in range(world.game.players)
         )
+        sample._secrets = tuple(secret for secret in self._secrets if secret[0] == player)
         return sample
 
     def _legal_actions(self, _player: int) -> list[int]:
@@ -153,6 +165,10 @@ class OpenSpielState(pyspiel.State):  # type: ignore[misc]
         else:
             seen = [move] * game.players
         position.play(move)
+        if len(set(seen)) > 1:
+            self._secrets += tuple(
+                (seat, move.text) for seat, its in enumerate(seen) if its == move
+            )
         self._seen = tuple(f"{old}{new.text}\n" for old, new in zip(self._seen, seen, strict=True))
 
     def _action_to_string(self, player: int, action: int) -> str:
@@ -166,11 +182,8 @@ class OpenSpielState(pyspiel.State):  # type: ignore[misc]
 
 
 class _Observer:
-    def __init__(self, game: Game, kind: Any) -> None:
-        own = pyspiel.PrivateInfoType.SINGLE_PLAYER
-        if kind is not None and game._facts.hidden and kind.private_info != own:
-            raise ValueError("only the observations of a single player are offered")
-        self._recalls = kind is not None and kind.perfect_recall
+    def __init__(self, game: Game, recalls: bool) -> None:
+        self._recalls = recalls
         self.tensor = None if self._recalls else np.zeros(game.num_features, np.float32)
         self.dict = {} if self._recalls else {"features": self.tensor}
 
@@ -182,6 +195,33 @@ class _Observer:
         if self._recalls:
             return f"seat {player}\n{state._seen[player]}"
         return json.dumps(state.position.view(player).table())
+
+
+class _PrivateObserver:
+    """What a seat knows that is not public, as a string alone."""
+
+    def __init__(self, recalls: bool) -> None:
+        self._recalls = recalls
+        self.tensor, self.dict = None, dict[str, Any]()
+
+    def set_from(self, state: OpenSpielState, player: int) -> None:
+        """There is no tensor to fill."""
+
+    def string_from(self, state: OpenSpielState, player: int) -> str:
+        if self._recalls:
+            return "\n".join(move for seat, move in state._secrets if seat == player)
+        tables = (state.position.view(seat).table() for seat in range(state.num_players()))
+        by_seat = [set(_entries_of(table | {"seat": None})) for table in tables]
+        private = by_seat[player] - set.intersection(*by_seat)
+        return "\n".join(sorted(entry for entry in private if "?" not in entry))
+
+
+def _entries_of(table: Any, path: str = "") -> list[str]:
+    """Like "tribes.0.hand.1: giants"."""
+    if not isinstance(table, dict | list):
+        return [f"{path[1:]}: {table}"]
+    parts = table.items() if isinstance(table, dict) else enumerate(table)
+    return [entry for key, part in parts for entry in _entries_of(part, f"{path}.{key}")]
 
 
 def _register(name: str) -> None:

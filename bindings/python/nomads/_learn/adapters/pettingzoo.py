@@ -62,6 +62,7 @@ class PettingZooEnv(AECEnv):  # type: ignore[misc]
         return self.action_spaces[agent]
 
     def reset(self, seed: int | None = None, options: dict[str, Any] | None = None) -> None:
+        episode.warn_of_options(options)
         if seed is not None:
             self._random.seed(seed_of(seed))
         starts = self._starts
