@@ -119,6 +119,13 @@ def test_a_checkpoint_with_a_part_missing_is_refused(lost):
         method.restore(tensors, counts)
 
 
+def test_a_checkpoint_with_whole_numbers_for_weights_is_refused():
+    method = AlphaZero(CONNECT_FOUR, 1, 1, **SMALL)
+    tensors, counts = method.save()
+    with pytest.raises(ValueError, match="rows holds uint16"):
+        method.restore(tensors | {"model.rows": tensors["model.rows"].astype(np.uint16)}, counts)
+
+
 def test_the_replay_buffer_keeps_the_latest_positions():
     method = AlphaZero(CONNECT_FOUR, 1, 1, buffer=50, **SMALL)
     trained(method)

@@ -3,16 +3,19 @@
 import csv
 import json
 import shlex
+import shutil
 import signal
 import sys
+from pathlib import Path
 
 import numpy as np
 import pytest
+import safetensors.numpy
 
 import nomads
 from nomads._apps.cli.train import _settings_from
 from nomads._formats import shipped, weights as _weights
-from nomads._formats.tensors import read_header
+from nomads._formats.tensors import pack, read_header
 from nomads._learn.selfplay.files import read_shard
 from nomads._learn.training.checkpoint import read_checkpoint
 from nomads._learn.training.td import TemporalDifference
@@ -349,3 +352,38 @@ def test_the_command_takes_numbers_and_a_device_but_no_model():
     for pair, message in [("rate=fast", "NAME=NUMBER"), ("model=1", "is given in Python")]:
         with pytest.raises(ValueError, match=message):
             _settings_from([pair])
+
+
+def changed_checkpoint(sample, folder, change):
+    shutil.copytree(Path(__file__).parents[2] / "samples" / sample, folder)
+    path = folder / "checkpoint.safetensors"
+    tensors, header = safetensors.numpy.load_file(path), read_header(path)
+    change(header, tensors)
+    path.write_bytes(pack(tensors, header))
+    return folder
+
+
+@pytest.mark.parametrize(
+    ("change", "message"),
+    [
+        (lambda header, _: header["settings"].update(start=0.5), "start must be text"),
+        (lambda header, _: header["history"].update(opponent={}), "opponent must be text"),
+        (lambda header, _: header["history"]["curve"][0].update(loss=[]), "curve's loss"),
+        (lambda header, _: header["history"]["curve"][-1].update(games=None), "curve's games"),
+    ],
+)
+def test_a_checkpoint_with_a_damaged_header_is_named(tmp_path, change, message):
+    folder = changed_checkpoint("checkpoint-2-td", tmp_path / "run", change)
+    with pytest.raises(ValueError, match=f"checkpoint.safetensors: .*{message}"):
+        nomads.train(CONNECT_FOUR, folder)
+
+
+def test_a_checkpoint_chooses_no_backend_and_has_no_negative_steps(tmp_path):
+    def change(header, tensors):
+        header["settings"]["backend"] = "abacus"
+        tensors["optimizer.0.step"] = np.array(-1, np.float32)
+
+    pytest.importorskip("torch")
+    folder = changed_checkpoint("checkpoint-1-alphazero", tmp_path / "run", change)
+    with pytest.raises(ValueError, match="count of steps is negative"):
+        nomads.train(CONNECT_FOUR, folder, method="alphazero")

@@ -43,7 +43,8 @@ def tensors_like(
         if name.startswith(prefix):
             raise ValueError(f"the tensor {printable(name)} has no place in the model")
     for name, like in wanted.items():
-        if np.isnan(checked(arrays, stored[name], tuple(like.shape))).any():
+        kind = np.floating if like.is_floating_point() else np.generic
+        if np.isnan(checked(arrays, stored[name], tuple(like.shape), kind)).any():
             raise ValueError(f"the tensor {stored[name]} holds NaN")
     return {name: torch.tensor(arrays[stored[name]]) for name in wanted}
 

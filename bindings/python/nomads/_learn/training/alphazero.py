@@ -182,6 +182,8 @@ class AlphaZero:
             for index, parameter in enumerate(self._model.parameters())
             if f"optimizer.{index}.step" in tensors  # it has none until it gets a gradient
         }
+        if any(each["step"] < 0 for each in moments.values()):
+            raise ValueError("its optimizer's count of steps is negative")
         self._model.load_state_dict(weights)
         self._optimizer.load_state_dict(self._optimizer.state_dict() | {"state": moments})
         self._counts, self._replay = Counts(**counts), replay

@@ -5,7 +5,7 @@ from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import Any
 
-from nomads._base.checks import printable, real_number, whole_number
+from nomads._base.checks import native_text, printable, real_number, whole_number
 from nomads._base.saving import write_atomically
 from nomads._formats.stamps import reading
 from nomads._formats.tensors import TensorFormat, Tensors
@@ -14,6 +14,8 @@ from nomads._learn.training.method import Method
 from nomads._model.game import Game
 
 CHECKPOINT = TensorFormat("checkpoint", 8 << 30, version=2)
+TEXT_SETTINGS = ("start", "data", "against")  # each has a flag of its own
+_NEVER_NONE = ("seconds", "games", "positions", "win_share", "win_share_low", "win_share_high")
 _OPPONENTS_OF_VERSION_1 = {
     "td": "mcts:simulations=1000,playouts=random",
     "alphazero": "mcts:simulations=100,playouts=random",
@@ -70,16 +72,28 @@ def write_checkpoint(path: Path, game: Game, history: History, method: Method) -
 def read_checkpoint(path: Path, game: Game) -> Checkpoint:
     with CHECKPOINT.read(path) as (tensors, header, _):
         game._check_stamp(header)
-        saved = header["history"]
+        saved, settings = dict(header["history"]), dict(header["settings"])
+        if header["version"] == 1:
+            saved["opponent"] = _OPPONENTS_OF_VERSION_1[saved["method"]]
+        native_text("the opponent", saved["opponent"])
+        for key in TEXT_SETTINGS:
+            if settings.get(key) is not None:
+                native_text(key, settings[key])
         history = History(
             saved["method"],
-            saved["seed"],
-            saved["opponent"]
-            if header["version"] > 1
-            else _OPPONENTS_OF_VERSION_1[saved["method"]],
+            whole_number("seed", saved["seed"], 0, 2**64 - 1),
+            saved["opponent"],
             real_number("seconds", saved["seconds"], 0, 1e12),
             whole_number("games", saved["games"], 0, 2**63),
             whole_number("positions", saved["positions"], 0, 2**63),
-            [CurvePoint(**point) for point in saved["curve"]],
+            list(map(_point_of, saved["curve"])),
         )
-        return Checkpoint(path, history, dict(header["settings"]), dict(header["state"]), tensors)
+        return Checkpoint(path, history, settings, dict(header["state"]), tensors)
+
+
+def _point_of(saved: dict[str, Any]) -> CurvePoint:
+    point = CurvePoint(**saved)
+    for name, value in asdict(point).items():
+        if not isinstance(value, float | bool) and (value is not None or name in _NEVER_NONE):
+            real_number(f"the curve's {name}", value, -(2**63), 2**63)
+    return point

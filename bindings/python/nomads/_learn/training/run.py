@@ -28,7 +28,12 @@ from nomads._base.saving import locked_folder, write_atomically
 from nomads._compare.contestants import enter
 from nomads._formats.position_file import components_text
 from nomads._learn.training.budget import USUAL_MINUTES, Budget
-from nomads._learn.training.checkpoint import History, read_checkpoint, write_checkpoint
+from nomads._learn.training.checkpoint import (
+    TEXT_SETTINGS,
+    History,
+    read_checkpoint,
+    write_checkpoint,
+)
 from nomads._learn.training.curve import CurvePoint, TrainingResult, curve_csv, log_to_tensorboard
 from nomads._learn.training.measure import Measurement, affordable_deals, measure
 from nomads._learn.training.method import DivergedError, Method
@@ -37,7 +42,7 @@ from nomads._model.game import Game, game_of
 
 _METHODS = ["td", "alphazero"]
 _CHECKPOINT = "checkpoint.safetensors"
-_FLAGS = ("start", "data", "against")  # the settings that have flags of their own
+_CALLERS_OWN = {"model", "device", "backend", "address"}  # settings that no file may choose
 _SAVE_EVERY = 15
 _REPORT_EVERY = 0.25
 _LONGER = 4  # times, for the last matches, which decide what the user gets
@@ -83,9 +88,9 @@ def train(
             )
         if checkpoint and checkpoint.history.method == method:
             # What is not given stays as it was, whatever the defaults have become.
-            stored = checkpoint.settings.keys() & set(_settings_of(make)) - {"model"}
+            stored = checkpoint.settings.keys() & set(_settings_of(make)) - _CALLERS_OWN
             settings = {key: checkpoint.settings[key] for key in stored} | settings
-            run_seed = seed_of(checkpoint.history.seed) if seed is None else run_seed
+            run_seed = checkpoint.history.seed if seed is None else run_seed
             if Spec(checkpoint.history.opponent).kind != "class":  # no file chooses an import
                 opponent = opponent or checkpoint.history.opponent
         with contextlib.closing(make(game, run_seed, threads, **settings)) as learner:
@@ -270,7 +275,7 @@ class _Run:
             "seed": self.history.seed,
             "threads": self.threads,
             "method": self.history.method,
-            **{flag: settings.pop(flag) for flag in _FLAGS if flag in settings},
+            **{flag: settings.pop(flag) for flag in TEXT_SETTINGS if flag in settings},
         }
         if self.history.opponent != self.method.opponent:
             flags["opponent"] = self.history.opponent
