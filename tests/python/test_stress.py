@@ -1,6 +1,7 @@
 """Kills, a full disk, two runs on one folder, and objects shared by Python threads.
 
-NOMADS_STRESS=N repeats each test N times, at other moments and sizes.
+NOMADS_STRESS=N repeats each test N times, at other moments and sizes. It also adds AlphaZero,
+each of whose processes takes seconds to load PyTorch.
 """
 
 import contextlib
@@ -72,18 +73,37 @@ class Training(Run):
     def saved(self):
         path, game = self.folder / "checkpoint.safetensors", nomads.game("connect_four")
         for weights in self.folder.glob("*st.safetensors"):  # best and latest
-            nomads.search(game.new_state(), agent="net:simulations=0", weights=weights)
+            nomads.agent("net:simulations=0", weights=weights).choose(game.new_state())
         return read_checkpoint(path, game).history.curve if path.exists() else []
+
+    def is_complete(self, run):
+        return run.seconds >= 0.04 * 60
 
     def assert_that_it_ends_well(self, saved):
         run = self.finish(self.folder)
-        assert run.seconds >= 0.04 * 60
+        assert self.is_complete(run)
         assert list(run.curve[: len(saved)]) == saved
         assert not list(self.folder.glob(".*"))
 
 
-@pytest.fixture(params=[Match, Selfplay, Training])
+class AlphaZero(Training):
+    settings = (("width", 8), ("tables", 4), ("simulations", 2), ("batch", 16))
+    command = "train connect_four --method=alphazero --games=40 --opponent=random"
+    command += "".join(f" --set={key}={value}" for key, value in settings)
+    full_at = range(1, 15_000)
+
+    def finish(self, out):
+        usual = {"method": "alphazero", "games": 40, "opponent": "random", "seed": 1, "threads": 1}
+        return nomads.train("connect_four", out, **usual, **dict(self.settings))
+
+    def is_complete(self, run):
+        return run.games == 40
+
+
+@pytest.fixture(params=[Match, Selfplay, Training] + [AlphaZero] * ("NOMADS_STRESS" in os.environ))
 def run(request, tmp_path):
+    if request.param is AlphaZero:
+        pytest.importorskip("torch")
     return request.param(tmp_path / "run")
 
 
