@@ -1,3 +1,5 @@
-add_executable(fuzz_parsers parsers.cpp)
-target_link_libraries(fuzz_parsers PRIVATE nomads)
-target_link_options(fuzz_parsers PRIVATE -fsanitize=fuzzer)
+foreach(name parsers settings)
+  add_executable(fuzz_${name} ${name}.cpp)
+  target_link_libraries(fuzz_${name} PRIVATE nomads)
+  target_link_options(fuzz_${name} PRIVATE -fsanitize=fuzzer)
+endforeach()

@@ -1,4 +1,4 @@
-"""Atheris on the parsers in Python: records, position files, components files and engine requests.
+"""Atheris on the readers in Python: of games, components, requests, typed moves, specs and files.
 
 Give it a folder to keep its inputs in, or one input to replay, and then libFuzzer's options.
 A parser may refuse its input with a ValueError. Any other exception is a fault, and so is an
@@ -6,9 +6,11 @@ accepted game that cannot be written and read back, or that two parsers read dif
 """
 
 import contextlib
+import functools
 import json
 import random
 import re
+import runpy
 import sys
 import warnings
 from pathlib import Path
@@ -16,33 +18,24 @@ from pathlib import Path
 import atheris
 
 with atheris.instrument_imports(include=["nomads"]):
+    from stored import ODD_VALUES, SAMPLES, STORED, read_stored
+
     import nomads
+    from nomads._agents.registry import _arguments_in, respelled
+    from nomads._agents.spec import Spec
     from nomads._apps.engine import Engine
+    from nomads._apps.host import Host
     from nomads._base.document import json_file
     from nomads._base.files import decode
-    from nomads._formats.load import parse
+    from nomads._formats.load import parse, read_session
     from nomads._formats.load.header import HEADER_KEYS
     from nomads._formats.session import Session
     from nomads._games.kit import examples
 
-GAME, COMPONENTS, REQUEST = b"g", b"c", b"r"  # the first byte of an input names its parser
+# The first byte of an input names its reader.
+GAME, COMPONENTS, REQUEST, LINE, SPEC, FILE = b"g", b"c", b"r", b"l", b"s", b"f"
+DAMAGE_BYTES = 24
 TOKEN = re.compile(rb'"[^"\n]*"|[\w.?-]+|.', re.DOTALL)
-ODD_VALUES = [
-    None,
-    True,
-    -1,
-    0.5,
-    2**64,
-    10**400,
-    "",
-    "?",
-    "~nobody-at-all",
-    "\0",
-    "\ud800",
-    [],
-    {},
-]
-ODD_VALUES += [float("nan"), float("inf"), [[]], [None], {"": {}}, "9" * 5000, "\u00b2", "a\nb"]
 ODD_TOKENS = [json.dumps(value).encode() for value in ODD_VALUES] + [
     text.encode()
     for text in ['"""', "'", "\r", "\u2028", "\u0663", "\u00b2", "1979-05-27", "[[a]]", "a.b = 1"]
@@ -85,15 +78,54 @@ def read_request(data):
     assert len(answers) + len(engine._jobs) == 1
 
 
+@functools.cache
+def sessions():
+    """Games that have some moves to come."""
+    whole = [read_session(path) for path in sorted(SAMPLES.glob("record-*"))]
+    return [
+        (session.cut(half := len(session.moves) // 2), session.moves[half:]) for session in whole
+    ]
+
+
+def read_line(data):
+    """As a person types it at the prompt or on the page."""
+    session, _ = sessions()[sum(data[:1]) % len(sessions())]
+    host = Host(session.copy(), None, 1)
+    with contextlib.suppress(ValueError):
+        host.enter_line(data[1:].decode(errors="replace"))
+    assert session.leads_to(host.session)
+
+
+def read_spec(data):
+    """A spec of a class would import whatever it names, so only its arguments are read."""
+    text = data.decode(errors="surrogateescape")
+    respelled(text)
+    with contextlib.suppress(ValueError):
+        _arguments_in(text.partition(":")[2])
+    try:
+        spec = Spec(text)
+        settings = spec.settings
+    except ValueError:
+        return
+    assert spec.given.get("weights") == settings.get("weights")
+    assert Spec(str(spec)).settings == settings
+
+
+READERS = {COMPONENTS: read_components, REQUEST: read_request, LINE: read_line}
+READERS |= {SPEC: read_spec, FILE: read_stored}
+
+
 def read(data):
-    {COMPONENTS: read_components, REQUEST: read_request}.get(data[:1], read_game)(data[1:])
+    READERS.get(data[:1], read_game)(data[1:])
 
 
 def mutated(data, most, seed):
     """Edits whole tokens and lines as often as bytes, to get past the syntax."""
     rng = random.Random(seed)
     tokens = TOKEN.findall(data[1:])
-    if not tokens or rng.random() < 0.3:
+    if data[:1] == FILE and rng.random() < 0.5:
+        return data[:2] + rng.randbytes(DAMAGE_BYTES)
+    if not tokens or data[:1] == FILE or rng.random() < 0.3:
         return atheris.Mutate(data, most)
     parts, odd = rng.choice([(tokens, ODD_TOKENS), (data[1:].splitlines(True), ODD_LINES)])
     at = rng.randrange(len(parts))
@@ -103,6 +135,16 @@ def mutated(data, most, seed):
 
 
 def sound_inputs():
+    for number in range(len(STORED)):
+        yield FILE + bytes([number]) + random.Random(number).randbytes(DAMAGE_BYTES)
+    for number, (_, moves) in enumerate(sessions()):
+        yield LINE + bytes([number]) + ", ".join(map(str, moves[:6])).encode()
+    for spec in ["mcts:c=1,memory=1gb", "net:weights=a,b/c=1,leaves=2", "py:k=[1,2],name='x'"]:
+        yield SPEC + spec.encode()
+    for path in SAMPLES.glob("*-2-*.t[xo]*"):  # with names, colours and piles that are guessed
+        yield GAME + path.read_bytes()
+    for lines in ["chance J\nchance Q\nbet", 'seat = 0\nhistory = ["chance K", "chance J"]\npass']:
+        yield GAME + f"game = 'kuhn'\n{lines}".encode()
     for path in examples().values():
         yield GAME + path.read_bytes()
         yield GAME + b"Friday: Anna and Bo\n" + path.read_bytes().replace(b'"', b"")
@@ -134,6 +176,7 @@ def sound_inputs():
 
 if __name__ == "__main__":
     warnings.simplefilter("ignore")  # games warn of odd options
+    runpy.run_path(SAMPLES.parents[1] / "examples/python/kuhn.py")  # rules in Python
     if not (corpus := Path(sys.argv[1])).is_file():
         corpus.mkdir(parents=True, exist_ok=True)
         for number, data in enumerate(sound_inputs()):
