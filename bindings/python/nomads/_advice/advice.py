@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
-from dataclasses import asdict, dataclass, replace
+from dataclasses import dataclass, replace
 from typing import Any
 
-from nomads._agents.result import MoveResult, SearchResult, TurnResult, mark_of, turn_of
+from nomads._agents.result import MoveResult, SearchResult, TurnResult, mark_of, plain_turn, turn_of
 from nomads._games.kit import events_of
 from nomads._games.marks import AdvisedTurn
 from nomads._model.game import Move
@@ -78,8 +78,7 @@ class Advice:
 
     def turn_as_dict(self, turn: TurnResult) -> dict[str, Any]:
         cost, points = self.cost(turn) or (None, None)
-        texts = {"moves": list(map(str, turn.moves)), "events": list(turn.events)}
-        return asdict(turn) | texts | {"cost": cost, "cost_in_points": points}
+        return plain_turn(turn) | {"cost": cost, "cost_in_points": points}
 
 
 @dataclass(frozen=True, slots=True)

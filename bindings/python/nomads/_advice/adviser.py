@@ -12,7 +12,7 @@ from nomads._agents.focus import Moves, legal_ids
 from nomads._agents.registry import make_agent
 from nomads._agents.result import SearchResult
 from nomads._agents.search import analyse
-from nomads._agents.spec import Spec
+from nomads._agents.spec import MAX_SECONDS, MAX_SIMULATIONS, MIN_SECONDS, Spec
 from nomads._base.checks import quoted, seed_of, threads_of
 from nomads._formats.shipped import default_agent
 from nomads._games.kit import kit_of
@@ -146,8 +146,8 @@ def budgeted(spec: Spec, factor: float) -> Spec:
     """With its budget scaled, within the limits of a search."""
     simulations, seconds = map(spec.settings.get, ("simulations", "seconds"))
     return spec.changed(
-        simulations=simulations and min(math.ceil(factor * simulations), 2 * 10**9),
-        seconds=seconds and min(max(factor * seconds, 1e-6), 1e6),
+        simulations=simulations and min(math.ceil(factor * simulations), MAX_SIMULATIONS),
+        seconds=seconds and min(max(factor * seconds, MIN_SECONDS), MAX_SECONDS),
     )
 
 

@@ -125,10 +125,7 @@ class SearchResult:
             }
             for entry in self.moves
         ]
-        turns = [
-            asdict(turn) | {"moves": list(map(str, turn.moves)), "events": list(turn.events)}
-            for turn in self.turns
-        ]
+        turns = list(map(plain_turn, self.turns))
         return {
             "best": self.best.text,
             "player": self.view.seat,
@@ -152,6 +149,10 @@ class SearchResult:
         top = self.moves[0]
         parts = [top.move.text, f"wins {top.value:.0%}", f"lead {top.lead:+.1f}", mark_of(top)]
         return f"<SearchResult: {', '.join(filter(None, parts))}, {self.simulations:,} simulations>"
+
+
+def plain_turn(turn: TurnResult) -> dict[str, Any]:
+    return asdict(turn) | {"moves": list(map(str, turn.moves)), "events": list(turn.events)}
 
 
 def mark_of(entry: MoveResult | TurnResult) -> str:

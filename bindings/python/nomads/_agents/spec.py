@@ -14,6 +14,9 @@ from nomads._base.checks import native_text, printable, quoted
 from nomads._base.files import typed_path
 from nomads._formats.weights import MODEL
 
+MAX_SIMULATIONS = 2 * 10**9
+MIN_SECONDS, MAX_SECONDS = 1e-6, 1e6
+
 Kind = Literal["native", "model", "class"]
 
 

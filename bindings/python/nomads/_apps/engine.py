@@ -14,7 +14,7 @@ from typing import Any, BinaryIO
 from nomads import _core
 from nomads._advice.adviser import TURNS, Adviser
 from nomads._agents.focus import MAX_TURNS
-from nomads._agents.spec import Spec
+from nomads._agents.spec import MAX_SECONDS, MAX_SIMULATIONS, MIN_SECONDS, Spec
 from nomads._base.checks import (
     hint,
     native_text,
@@ -40,8 +40,8 @@ MAX_WAITING = 10_000
 _SECONDS_TO_CANCEL = 0.1
 _POSITION = ["position", "game", "players", "options", "seat", "moves"]
 _NUMBERS: dict[str, Callable[[Any], Any]] = {
-    "simulations": lambda value: whole_number("simulations", value, 0, 2 * 10**9),
-    "seconds": lambda value: real_number("seconds", value, 1e-6, 1e6),
+    "simulations": lambda value: whole_number("simulations", value, 0, MAX_SIMULATIONS),
+    "seconds": lambda value: real_number("seconds", value, MIN_SECONDS, MAX_SECONDS),
     "threads": threads_of,
     "seed": seed_of,
     "turns": lambda value: whole_number("turns", value, 1, MAX_TURNS),

@@ -66,9 +66,13 @@ def real_number(name: str, value: Any, least: float, most: float) -> float:
     return float(value)
 
 
+def checked_seed(seed: Any) -> int:
+    return whole_number("seed", seed, 0, 2**64 - 1)
+
+
 def seed_of(seed: int | None) -> int:
     """The seed, or a fresh one if there is none."""
-    return secrets.randbits(48) if seed is None else whole_number("seed", seed, 0, 2**64 - 1)
+    return secrets.randbits(48) if seed is None else checked_seed(seed)
 
 
 def threads_of(threads: int | None) -> int:

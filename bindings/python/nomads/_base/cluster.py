@@ -98,16 +98,16 @@ def _connected(address: str | None) -> Iterator[None]:
     if ray.is_initialized():
         yield
         return
-    origin = ""
+    source = ""
     if address in (None, "auto"):  # then RAY_ADDRESS decides, or else the last `ray start`
         address = services.get_ray_address_from_environment(address, None)  # type: ignore[arg-type]
-        origin = " (from RAY_ADDRESS)" if os.environ.get("RAY_ADDRESS") else " (from ray start)"
+        source = " (from RAY_ADDRESS)" if os.environ.get("RAY_ADDRESS") else " (from ray start)"
     with tempfile.TemporaryDirectory(prefix="nomads-") as home:
         try:
             if address in (None, "local"):
                 _start_privately(Path(home))
             else:
-                _join(address, quoted(address) + origin)
+                _join(address, quoted(address) + source)
             yield
         finally:
             ray.shutdown()

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any, Generic, TypeVar
 
 from nomads._agents.agent import LOWER_MEMORY
-from nomads._base.checks import real_number, seed_of, threads_of, whole_number
+from nomads._base.checks import checked_seed, real_number, seed_of, threads_of
 from nomads._base.errors import WorkerError, if_memory_runs_out
 from nomads._base.files import PathLike
 from nomads._base.jobs import check_backend
@@ -64,7 +64,7 @@ class Contest(Generic[_Report]):
         """Takes a folder's seed, and its spelling of the specs."""
         if stored["version"] == 1:  # each table of a gauntlet had deals of its own
             self.schedule = self.ledger.schedule = replace(self.schedule, same_deals=False)
-        self.seed = whole_number("seed", stored["seed"], 0, 2**64 - 1)
+        self.seed = checked_seed(stored["seed"])
         specs = [agent["spec"] for agent in stored["agents"]]
         self.entries = [replace(each, spec=spec) for each, spec in zip(entries, specs, strict=True)]
 

@@ -12,7 +12,7 @@ from typing import Any, BinaryIO
 import numpy as np
 
 from nomads._agents.registry import respelled
-from nomads._base.checks import printable, quoted, real_number, seed_of, whole_number
+from nomads._base.checks import checked_seed, printable, quoted, real_number, seed_of, whole_number
 from nomads._base.saving import write_atomically
 from nomads._compare.results import MOVE, PER_GAME, PER_SLOT, Batch, Ledger, per_slot
 from nomads._compare.schedule import MAX_GAMES, Schedule
@@ -80,7 +80,7 @@ def _check_settings(
     for key, value in settings.items():
         if key not in ignored:
             _require_same(key, stored.get(key), value)
-    stored_seed = whole_number("seed", stored.get("seed"), 0, 2**64 - 1)
+    stored_seed = checked_seed(stored.get("seed"))
     _require_same("seed", stored_seed, stored_seed if seed is None else seed)
     # No game depends on how many follow it, so their number may grow.
     if whole_number("games", stored.get("games"), 1, MAX_GAMES) > settings["games"]:

@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from nomads._compare.schedule import Numbers, Schedule
 from nomads._model.game import Game
 from nomads._model.record import Record
-from nomads._model.state import leads_of
+from nomads._model.state import leads_of, shares_of
 
 # As the referee hands games over: flat arrays, with the moves of all games end to end.
 Batch = dict[str, NDArray[Any]]
@@ -77,12 +77,6 @@ class Results:
     def leads(self) -> NDArray[np.int32]:
         """Points ahead of the best other player."""
         return leads_of(self.scores)
-
-
-def shares_of(scores: NDArray[np.int32]) -> NDArray[np.float64]:
-    scores = np.asfortranarray(scores)  # NumPy is slow along a short last axis
-    winners = scores == scores.max(axis=1, keepdims=True)
-    return np.asarray(winners / winners.sum(axis=1, keepdims=True))
 
 
 class Ledger:

@@ -9,9 +9,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from nomads._base.checks import real_number
-from nomads._compare.results import shares_of
 from nomads._compare.statistics import Interval, share_of_elo
-from nomads._model.state import leads_of
+from nomads._model.state import leads_of, shares_of
 
 Verdict = Literal["better", "not better", "undecided"]
 Floats = NDArray[np.float64]

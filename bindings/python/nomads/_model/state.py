@@ -191,6 +191,13 @@ def leads_of(scores: NDArray[np.int32]) -> NDArray[np.int32]:
     return scores - np.where(scores == best, second, best)
 
 
+def shares_of(scores: NDArray[np.int32]) -> NDArray[np.float64]:
+    """For each row of scores, the shares of the win."""
+    scores = np.asfortranarray(scores)  # NumPy is slow along a short last axis
+    winners = scores == scores.max(axis=1, keepdims=True)
+    return np.asarray(winners / winners.sum(axis=1, keepdims=True))
+
+
 def movers_view(position: State | View) -> View:
     """A copy of the mover's view, or an error that says what comes next."""
     if not isinstance(position, State | View):

@@ -7,12 +7,11 @@ from nomads._advice.advice import Advice, Choice, Line
 from nomads._advice.adviser import TURNS, Adviser
 from nomads._agents.result import TurnResult, mark_of
 from nomads._base.progress import progress_bar
+from nomads._games.drawing.text import COLUMNS
 from nomads._games.events import Event, told
 from nomads._games.kit import events_of
 from nomads._games.seats import Seats
 from nomads._model.state import State, View
-
-COLUMNS = 80
 
 _SECONDS_BETWEEN_REPORTS = 0.5
 _LONG_SEARCH = 1.5  # seconds

@@ -51,6 +51,12 @@ Backend = Annotated[
     str, typer.Option(metavar="local|processes|ray", help="Where the games are played.")
 ]
 Address = Annotated[str | None, typer.Option(metavar="HOST:PORT", help="The Ray cluster to use.")]
+StartFiles = Annotated[
+    list[Path] | None,
+    typer.Option(
+        "--start", metavar="FILE", help="A position for games to begin from. May be repeated."
+    ),
+]
 PlotFile = Annotated[
     Path | None, typer.Option(metavar="FILE", help="Also save a plot, as .png, .svg or .pdf.")
 ]

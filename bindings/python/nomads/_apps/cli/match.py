@@ -9,16 +9,11 @@ from typing import Annotated, Any
 import typer
 
 from nomads._apps.cli import common
-from nomads._apps.cli.sources import game_from
-from nomads._base.checks import printable
+from nomads._apps.cli.sources import game_from, starts_from
 from nomads._base.errors import WorkerError
 from nomads._compare import matches, sequential
 from nomads._compare.jobs import AgentError
 from nomads._compare.report import Report
-from nomads._formats.load import load
-from nomads._model.game import Game
-from nomads._model.starts import state_of
-from nomads._model.state import State
 
 Workers = Annotated[
     int | None,
@@ -29,22 +24,12 @@ Out = Annotated[
     typer.Option(metavar="DIR", help="Save each game here. The same command goes on from there."),
 ]
 Csv = Annotated[Path | None, typer.Option(metavar="FILE", help="Write one row for each game.")]
-StartFiles = Annotated[
-    list[Path] | None,
-    typer.Option(
-        "--start", metavar="FILE", help="A position for games to begin from. May be repeated."
-    ),
-]
 TimeLimit = Annotated[
     float | None,
     typer.Option(
         metavar="SECONDS", help="For a move. An agent that is slower, or fails, forfeits."
     ),
 ]
-
-
-def starts_from(game: Game, files: list[Path] | None) -> list[State] | None:
-    return [state_of(game, load(file), printable(file)) for file in files] if files else None
 
 
 def _test_option(meaning: str, default: str) -> Any:
@@ -93,7 +78,7 @@ def match(
     as_json: common.AsJson = False,
     backend: common.Backend = "local",
     address: common.Address = None,
-    start: StartFiles = None,
+    start: common.StartFiles = None,
     time_limit: TimeLimit = None,
     sprt: Annotated[
         bool,

@@ -6,8 +6,7 @@ from typing import Annotated
 import typer
 
 from nomads._apps.cli import common
-from nomads._apps.cli.match import StartFiles, starts_from
-from nomads._apps.cli.sources import game_from
+from nomads._apps.cli.sources import game_from, starts_from
 from nomads._base.checks import printable
 from nomads._base.progress import progress_bar
 from nomads._learn.selfplay.run import SAMPLED, TABLES, Selfplay
@@ -28,7 +27,7 @@ def selfplay(
     option: common.GameOptions = None,
     backend: common.Backend = "local",
     address: common.Address = None,
-    start: StartFiles = None,
+    start: common.StartFiles = None,
     as_json: common.AsJson = False,
 ) -> None:
     """Play a search against itself, and save positions, policies and records for training."""

@@ -6,11 +6,13 @@ from pathlib import Path
 
 from nomads._apps.cli.common import tell
 from nomads._base.checks import hint, printable, quoted
-from nomads._formats.load import STANDARD_INPUT, read_session
+from nomads._formats.load import STANDARD_INPUT, load, read_session
 from nomads._formats.session import Session
 from nomads._games.kit import example_path
 from nomads._model.game import Game, game, game_names
 from nomads._model.registry import is_game
+from nomads._model.starts import state_of
+from nomads._model.state import State
 
 
 def game_from(name: str, players: int | None, options: list[str] | None) -> Game:
@@ -24,6 +26,10 @@ def game_from(name: str, players: int | None, options: list[str] | None) -> Game
             raise ValueError(f"--option {printable(key)} is given twice")
         named[key] = value.strip()
     return game(name, players, **named)
+
+
+def starts_from(game: Game, files: list[Path] | None) -> list[State] | None:
+    return [state_of(game, load(file), printable(file)) for file in files] if files else None
 
 
 def session_from(file: str | None, example: str | None) -> Session:

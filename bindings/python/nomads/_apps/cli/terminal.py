@@ -12,14 +12,14 @@ from pathlib import Path
 
 from nomads._advice.adviser import Adviser
 from nomads._advice.log import score_parts
-from nomads._apps.cli.advice import COLUMNS, advice_lines, event_lines, think, wrapped_moves
+from nomads._apps.cli.advice import advice_lines, event_lines, think, wrapped_moves
 from nomads._apps.cli.common import say
 from nomads._apps.host import Host, Step, idea_in
 from nomads._base.checks import hint, nearest, printable, quoted
 from nomads._base.files import MAX_TEXT_BYTES, check_size, plain, typed_path
 from nomads._base.saving import write_atomically
 from nomads._formats.load.moves import typed_entries
-from nomads._games.drawing.text import wrapped
+from nomads._games.drawing.text import COLUMNS, wrapped
 from nomads._games.kit import events_of, kit_of
 from nomads._games.pictures import short_board, status, text_board
 from nomads._model.state import movers_view

@@ -5,7 +5,7 @@ from typing import Annotated, Any
 import typer
 
 from nomads._apps.cli import common, match
-from nomads._apps.cli.sources import game_from
+from nomads._apps.cli.sources import game_from, starts_from
 from nomads._compare import tournaments
 
 
@@ -30,7 +30,7 @@ def tournament(
     as_json: common.AsJson = False,
     backend: common.Backend = "local",
     address: common.Address = None,
-    start: match.StartFiles = None,
+    start: common.StartFiles = None,
     time_limit: match.TimeLimit = None,
 ) -> None:
     """Rate many agents on the Elo scale, by a round robin or a gauntlet."""
@@ -40,7 +40,7 @@ def tournament(
     settings |= {"threads": threads, "out": out, "backend": backend, "address": address}
     with match.playing():
         played = game_from(game, players, option)
-        settings |= {"starts": match.starts_from(played, start), "time_limit": time_limit}
+        settings |= {"starts": starts_from(played, start), "time_limit": time_limit}
         report = tournaments.tournament(played, agents, games, progress=True, **settings)
     match.print_report(report, as_json, csv)
     common.save_plot(report.plot, plot)

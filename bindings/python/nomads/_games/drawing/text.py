@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from nomads._base.checks import counted
 from nomads._model.state import Table
 
-_COLUMNS = 80
+COLUMNS = 80
 
 
 def wrapped(lines: Iterable[str]) -> list[str]:
@@ -15,7 +15,7 @@ def wrapped(lines: Iterable[str]) -> list[str]:
 
 def _wrapped(line: str) -> list[str]:
     indent = " " * (4 + len(line) - len(line.lstrip()))
-    return textwrap.wrap(line, _COLUMNS, subsequent_indent=indent, break_on_hyphens=False) or [""]
+    return textwrap.wrap(line, COLUMNS, subsequent_indent=indent, break_on_hyphens=False) or [""]
 
 
 def listed(items: Iterable[object], between: str = " ") -> str:

@@ -1,18 +1,17 @@
 """The positions and records of self-play, as arrays."""
 
 import operator
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import cached_property
 from typing import Any, SupportsIndex
 
 import numpy as np
 from numpy.typing import NDArray
 
-from nomads._compare.results import shares_of
 from nomads._model.game import Game
 from nomads._model.record import Record
 from nomads._model.starts import Starts, start_for
-from nomads._model.state import State, leads_of
+from nomads._model.state import State, leads_of, shares_of
 
 Columns = dict[str, NDArray[Any]]
 
@@ -103,12 +102,15 @@ class SelfplayData:
 
     @cached_property
     def records(self) -> list[Record]:
-        games = np.split(self._columns["record_moves"], self._columns["record_lengths"].cumsum())
-        moves = (tuple(map(self.game._move, ids.tolist())) for ids in games[:-1])
         return [
-            Record(self.game, each, start=start_for(self._starts, index))
-            for index, each in enumerate(moves)
+            Record(self.game, tuple(map(self.game._move, ids.tolist())), start=start)
+            for start, ids in self._games()
         ]
+
+    def _games(self) -> Iterator[tuple[State | None, NDArray[np.uint16]]]:
+        """Each one's start, and the ids of its steps."""
+        games = np.split(self._columns["record_moves"], self._columns["record_lengths"].cumsum())
+        return ((start_for(self._starts, index), ids) for index, ids in enumerate(games[:-1]))
 
     def __len__(self) -> int:
         return len(self.player)

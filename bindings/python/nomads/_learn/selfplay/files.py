@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from nomads._base.checks import printable, whole_number
+from nomads._base.checks import checked_seed, printable, whole_number
 from nomads._base.files import PathLike, typed_path
 from nomads._base.saving import write_atomically
 from nomads._formats.stamps import stamped_game
@@ -68,7 +68,7 @@ def read_shard(path: Path, game: Game | None) -> Shard:
         if header["version"] == 1:
             _fill_in_leads(data)
         first = whole_number("first", header["first"], 0, 2**63)
-        whole_number("seed", header["settings"]["seed"], 0, 2**64 - 1)
+        checked_seed(header["settings"]["seed"])
         return Shard(first, dict(header["settings"]), data)
 
 

@@ -16,7 +16,7 @@ from nomads._base.jobs import check_backend, run_jobs
 from nomads._base.saving import locked_folder
 from nomads._learn.selfplay.data import SelfplayData, joined
 from nomads._learn.selfplay.files import Shard, read_shard, shard_paths
-from nomads._learn.selfplay.tables import SearchEach, Table, data_of, play_round
+from nomads._learn.selfplay.tables import SearchEach, Table, play_out
 from nomads._model.game import Game, game_of
 from nomads._model.starts import start_for, starts_digest, starts_of
 from nomads._model.state import State
@@ -134,9 +134,7 @@ class Selfplay:
             Table(self._game, recipe["seed"], number, recipe["sampled"], start)
             for number, start in enumerate(starts, first)
         ]
-        while not all(table.is_over for table in tables):
-            play_round(self._game, tables, self._search)
-        return Shard(first, recipe, data_of(self._game, tables))
+        return Shard(first, recipe, play_out(self._game, tables, self._search))
 
 
 def _search_of(

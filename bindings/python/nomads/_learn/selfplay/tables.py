@@ -83,6 +83,12 @@ def play_round(game: Game, tables: list[Table], search: SearchEach) -> None:
         table.play(view, found)
 
 
+def play_out(game: Game, tables: list[Table], search: SearchEach) -> SelfplayData:
+    while not all(table.is_over for table in tables):
+        play_round(game, tables, search)
+    return data_of(game, tables)
+
+
 def data_of(game: Game, tables: list[Table]) -> SelfplayData:
     columns: Columns = {
         name: np.array([row for table in tables for row in table.columns[name]], dtype)

@@ -5,7 +5,7 @@ from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import Any
 
-from nomads._base.checks import native_text, printable, real_number, whole_number
+from nomads._base.checks import checked_seed, native_text, printable, real_number, whole_number
 from nomads._base.saving import write_atomically
 from nomads._formats.stamps import reading
 from nomads._formats.tensors import TensorFormat, Tensors
@@ -81,7 +81,7 @@ def read_checkpoint(path: Path, game: Game) -> Checkpoint:
                 native_text(key, settings[key])
         history = History(
             saved["method"],
-            whole_number("seed", saved["seed"], 0, 2**64 - 1),
+            checked_seed(saved["seed"]),
             saved["opponent"],
             real_number("seconds", saved["seconds"], 0, 1e12),
             whole_number("games", saved["games"], 0, 2**63),

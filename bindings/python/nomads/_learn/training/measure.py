@@ -1,6 +1,5 @@
 """The matches that measure a checkpoint."""
 
-import random
 from dataclasses import dataclass
 from typing import Any
 
@@ -8,11 +7,9 @@ from nomads._agents.spec import Spec
 from nomads._compare.matches import match
 from nomads._compare.statistics import Interval, mean_interval
 from nomads._model.game import Game
-from nomads._model.state import State
 
 _SHARE = 0.02  # of the work of training, for each match
 _LEAST_DEALS, _FEW_DEALS, _MOST_DEALS = 2, 16, 5000
-_OPENING_MOVES = 4
 
 # Rough costs, in native simulations for a choice.
 _SIMULATIONS_A_SECOND = 200_000
@@ -54,22 +51,8 @@ def _simulations_of(opponent: str | None) -> float:
 
 def measure(game: Game, agents: list[Any], deals: int, seed: int, threads: int) -> Measurement:
     """The first agent plays alone against the second."""
-    # Without chance, two networks would play the same two games over and over.
-    starts = None if game._facts.chance else _openings(game, deals, seed)
-    report = match(game, agents, deals * game.players, seed=seed, threads=threads, starts=starts)
+    report = match(game, agents, deals * game.players, seed=seed, threads=threads)
     results = report._results
     margins = results.scores[:, 0] - results.scores[:, 1:].mean(axis=1)
     margin = float(margins.mean()), mean_interval(margins, results.deals)
     return Measurement(report.games, report.win_share, report.interval, *margin)
-
-
-def _openings(game: Game, count: int, seed: int) -> list[State]:
-    rng, openings = random.Random(seed), []
-    for _ in range(count):
-        state = game.new_state()
-        for _ in range(_OPENING_MOVES):
-            after = state.copy()
-            after.play(rng.choice(state.legal_moves()))
-            state = state if after.is_over else after
-        openings.append(state)
-    return openings

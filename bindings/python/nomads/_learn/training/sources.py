@@ -14,7 +14,7 @@ from nomads._base.files import PathLike
 from nomads._base.jobs import run_jobs
 from nomads._learn.selfplay.data import SelfplayData
 from nomads._learn.selfplay.files import data_paths, read_shard
-from nomads._learn.selfplay.tables import SearchEach, Table, data_of, play_round
+from nomads._learn.selfplay.tables import SearchEach, Table, data_of, play_out, play_round
 from nomads._model.game import Game
 
 _EVALUATIONS_IN_A_STEP = 16_000
@@ -56,11 +56,8 @@ class Play:
         return functools.partial(search.run, ModelEvaluator(model, self.game))
 
     def whole_games(self, model: torch.nn.Module, numbers: range) -> SelfplayData:
-        tables, search = list(map(self.table, numbers)), self.search_by(model.eval())
         with torch_threads(1):
-            while not all(table.is_over for table in tables):
-                play_round(self.game, tables, search)
-        return data_of(self.game, tables)
+            return play_out(self.game, list(map(self.table, numbers)), self.search_by(model.eval()))
 
 
 class LocalGames(Source):

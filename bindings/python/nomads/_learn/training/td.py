@@ -1,6 +1,5 @@
 """The native method: temporal-difference learning of a value network."""
 
-import itertools
 import os
 from collections.abc import Mapping
 from pathlib import Path
@@ -16,11 +15,9 @@ from nomads._base.files import PathLike, typed_path
 from nomads._formats import shipped, weights
 from nomads._formats.stamps import reading
 from nomads._formats.tensors import Tensors, checked
-from nomads._learn.selfplay.data import offsets_of
 from nomads._learn.selfplay.files import data_paths, read_shard
 from nomads._learn.training.method import DivergedError, Step
 from nomads._model.game import Game
-from nomads._model.starts import start_for
 
 _USUAL = _core.Recipe()
 _WIDTH = 128
@@ -117,11 +114,9 @@ class TemporalDifference:
 
     def _add_records(self, path: Path) -> None:
         data, opening = read_shard(path, self._game).data, self._game.new_state()
-        ends = offsets_of(data._columns["record_lengths"]).tolist()
         with reading(path):
-            for number, (first, end) in enumerate(itertools.pairwise(ends)):
-                start = start_for(data._starts, number) or opening
-                self._trainer.add_record(start._native, data._columns["record_moves"][first:end])
+            for start, ids in data._games():
+                self._trainer.add_record((start or opening)._native, ids)
 
     def advance(self, progress: float, games_left: int) -> Step:
         rate = self._rate * (1 - progress) * min(1, (self._rounds + 1) / _WARM_UP_ROUNDS)
