@@ -1,7 +1,7 @@
 # Nothing is downloaded. Eigen and nlohmann/json come from the system, or from the Python packages
 # that pip installs as build requirements. Both are header-only, and private to the library.
 find_package(Threads REQUIRED)
-# Without OpenMP, threads are std::jthread. ThreadSanitizer cannot see libgomp's barriers.
+# Without OpenMP, threads are std::thread. ThreadSanitizer cannot see libgomp's barriers.
 if(NOT NOMADS_SANITIZE MATCHES thread)
   find_package(OpenMP COMPONENTS CXX)
 endif()

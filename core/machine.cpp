@@ -10,17 +10,11 @@
 
 #ifdef __linux__
 #include <sched.h>
+#include <sys/mman.h>
 #endif
 
 namespace nomads {
 namespace {
-
-int allowed_cores() {
-#ifdef __linux__
-    if (cpu_set_t cores; sched_getaffinity(0, sizeof cores, &cores) == 0) return CPU_COUNT(&cores);
-#endif
-    return static_cast<int>(std::thread::hardware_concurrency());
-}
 
 std::optional<double> own_quota(const std::filesystem::path& folder) {
     double quota = 0;
@@ -34,6 +28,28 @@ std::optional<double> own_quota(const std::filesystem::path& folder) {
 
 }  // namespace
 
+#ifdef __linux__
+std::vector<int> allowed_cores() {
+    std::vector<int> cores;
+    if (cpu_set_t set; sched_getaffinity(0, sizeof set, &set) == 0)
+        for (int core = 0; core < CPU_SETSIZE; ++core)
+            if (CPU_ISSET(core, &set)) cores.push_back(core);
+    return cores;
+}
+
+void allow_cores(const std::vector<int>& cores) {
+    cpu_set_t set{};
+    for (const int core : cores) CPU_SET(core, &set);
+    sched_setaffinity(0, sizeof set, &set);
+}
+
+void prefer_huge_pages(void* memory, std::size_t bytes) { madvise(memory, bytes, MADV_HUGEPAGE); }
+#else
+std::vector<int> allowed_cores() { return {}; }
+void allow_cores(const std::vector<int>& /*cores*/) {}
+void prefer_huge_pages(void* /*memory*/, std::size_t /*bytes*/) {}
+#endif
+
 std::optional<double> cgroup_quota(const std::filesystem::path& mount,
                                    std::filesystem::path group) {
     std::optional<double> tightest;
@@ -45,7 +61,8 @@ std::optional<double> cgroup_quota(const std::filesystem::path& mount,
 }
 
 int available_threads() {
-    double threads = allowed_cores();
+    const auto allowed = static_cast<unsigned>(allowed_cores().size());
+    double threads = allowed > 0 ? allowed : std::thread::hardware_concurrency();
     std::ifstream groups("/proc/self/cgroup");
     for (std::string line; std::getline(groups, line);) {  // id:controllers:path
         const std::size_t start = line.find(':') + 1;
@@ -66,6 +83,8 @@ std::string_view instruction_set() {
     return "x86-64-v3";
 #elif defined(__x86_64__)
     return "x86-64";
+#elif defined(__aarch64__)
+    return "aarch64";
 #else
     return "generic";
 #endif

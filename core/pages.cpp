@@ -2,9 +2,7 @@
 
 #include <new>
 
-#ifdef __linux__
-#include <sys/mman.h>
-#endif
+#include "machine.h"
 
 namespace nomads {
 
@@ -13,10 +11,8 @@ Pages::Pages(std::size_t size) : size_(size) {
     const std::size_t rounded = (size + alignment - 1) / alignment * alignment;
     memory_.reset(static_cast<std::byte*>(std::aligned_alloc(alignment, rounded)));
     if (!memory_) throw std::bad_alloc();
-#ifdef __linux__
     // Search reads all over its memory, so small pages cost it a TLB miss on most steps.
-    if (size >= Huge) madvise(memory_.get(), rounded, MADV_HUGEPAGE);
-#endif
+    if (size >= Huge) prefer_huge_pages(memory_.get(), rounded);
 }
 
 }  // namespace nomads

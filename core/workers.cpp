@@ -1,13 +1,23 @@
 #include "workers.h"
 
+#include <pthread.h>
 #include <unistd.h>
 
 #include <algorithm>
+#include <cctype>
 #include <condition_variable>
+#include <cstdlib>
 #include <memory>
 #include <mutex>
+#include <system_error>
 #include <utility>
 #include <vector>
+
+#include "machine.h"
+
+#ifdef _OPENMP
+#include <omp.h>
+#endif
 
 namespace nomads {
 namespace {
@@ -18,15 +28,80 @@ constexpr std::chrono::milliseconds LingerTime{2};
 // Unwinds a task after another has failed. The first failure is the one that callers see.
 struct Abandoned : std::exception {};
 
-void run_in_parallel(int threads, const std::function<void()>& work) {
+// One team starts at a time, so that the room which it has found is still there. A fork waits.
+std::mutex starting_mutex;
+[[maybe_unused]] const int ForksWait =
+    pthread_atfork([] { starting_mutex.lock(); }, [] { starting_mutex.unlock(); },
+                   [] { starting_mutex.unlock(); });
+
+// OMP_STACKSIZE is like "512M", and in kilobytes if it has no unit. Zero means the default.
+std::size_t openmp_stack_bytes() {
+    std::size_t size = 0;
+    char unit = 'K';
+    if (const char* asked = std::getenv("OMP_STACKSIZE")) std::istringstream(asked) >> size >> unit;
+    const std::size_t power = std::string_view("BKMG").find(static_cast<char>(std::toupper(unit)));
+    return power == std::string_view::npos ? 0 : size << (10 * power);
+}
+
+// OpenMP ends the process if it cannot start a thread, so any limit on memory or processes is found
+// by trial. A team takes at most half of the room, and leaves the rest to its work.
+int affordable(int threads) {
+    const auto wait_at = [](void* gate) -> void* {
+        const std::scoped_lock passing(*static_cast<std::mutex*>(gate));
+        return nullptr;
+    };
+    std::vector<pthread_t> trials(2 * threads);  // a std::thread would leave a heap behind
+    pthread_attr_t stack;
+    pthread_attr_init(&stack);
+    if (const std::size_t bytes = openmp_stack_bytes()) pthread_attr_setstacksize(&stack, bytes);
+    std::mutex gate;
+    int room = 0;
+    gate.lock();
+    while (room < 2 * threads && pthread_create(&trials[room], &stack, wait_at, &gate) == 0) ++room;
+    gate.unlock();
+    for (int i = 0; i < room; ++i) pthread_join(trials[i], nullptr);
+    pthread_attr_destroy(&stack);
+    return room == 2 * threads ? threads : std::clamp(room / 2, 1, available_threads());
+}
+
 #ifdef _OPENMP
+std::vector<int> cores_of_first_places(int places) {
+    std::vector<int> cores;
+    for (int place = 0; place < places; ++place) {
+        const std::size_t before = cores.size();
+        cores.resize(before + omp_get_place_num_procs(place));
+        omp_get_place_proc_ids(place, cores.data() + before);
+    }
+    return cores;
+}
+
+// Under OMP_PLACES or OMP_PROC_BIND, OpenMP pins the thread that loads it, and so every thread and
+// process which that one starts.
+[[gnu::constructor]] void unpin_loading_thread() {
+    if (omp_get_proc_bind() == omp_proc_bind_false || omp_get_num_places() == 0) return;
+    if (allowed_cores() == cores_of_first_places(1))
+        allow_cores(cores_of_first_places(omp_get_num_places()));
+}
+#endif
+
+// Calls `work` on this thread and on others: `threads` in all, or fewer if the system is short.
+void run_in_parallel(int threads, const std::function<void()>& work) {
+    std::unique_lock starting(starting_mutex);
+    threads = affordable(threads);
+#ifdef _OPENMP
+    const std::vector<int> cores = allowed_cores();
 #pragma omp parallel num_threads(threads)
-    work();
+    {
+        if (omp_get_thread_num() == 0) starting.unlock();
+        allow_cores(cores);  // OpenMP would pin every team, of every process, to the same few
+        work();
+    }
 #else
-    // ThreadSanitizer cannot see libgomp's barriers, so its build leaves OpenMP out.
-    std::vector<std::jthread> team;
-    team.reserve(threads);
-    for (int i = 0; i < threads; ++i) team.emplace_back(work);
+    std::vector<std::thread> others(threads - 1);
+    for (std::thread& other : others) other = std::thread(work);
+    starting.unlock();
+    work();
+    for (std::thread& other : others) other.join();
 #endif
 }
 
@@ -34,11 +109,21 @@ void run_in_parallel(int threads, const std::function<void()>& work) {
 // one parallel region: between two, OpenMP would spin for ten milliseconds on a core that has work.
 class Team {
   public:
-    explicit Team(int size) : size_(size) {}
+    explicit Team(int size) : size_(size) {
+        const std::scoped_lock starting(starting_mutex);
+        try {
+            owner_ = std::thread([this] { run_in_parallel(size_, [this] { serve(); }); });
+        } catch (const std::system_error&) {
+            fail("the system's limits leave no room for another thread: ask for fewer threads");
+        }
+    }
     ~Team() {
-        const std::scoped_lock lock(mutex_);
-        dismissed_ = true;
+        {
+            const std::scoped_lock lock(mutex_);
+            dismissed_ = true;
+        }
         called_.notify_all();
+        owner_.join();
     }
 
     // Has work(worker) called once for each worker below `workers`.
@@ -95,7 +180,7 @@ class Team {
     std::atomic<int> unclaimed_ = 0;
     int unfinished_ = 0;
     bool dismissed_ = false;
-    std::jthread owner_{[this] { run_in_parallel(size_, [this] { serve(); }); }};
+    std::thread owner_;
 };
 
 struct Dismiss {

@@ -46,7 +46,8 @@ class Monitor {
 
 // Runs task(index, worker) for each index below `tasks`, on up to `threads` threads. The worker
 // number is for scratch space only: seeds follow the index. The first exception stops the other
-// tasks, and is thrown from here. One thread means the calling one.
+// tasks, and is thrown from here. One thread means the calling one. Tasks must not wait for each
+// other, since the system may allow fewer threads.
 void run_tasks(std::int64_t tasks, int threads, Monitor& monitor,
                const std::function<void(std::int64_t, int)>& task);
 

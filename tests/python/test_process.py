@@ -123,6 +123,40 @@ def test_the_default_threads_follow_omp_num_threads_and_affinity(monkeypatch):
         os.sched_setaffinity(0, cores)
 
 
+@linux_only
+@pytest.mark.parametrize(("name", "value"), [("OMP_PLACES", "cores"), ("OMP_PROC_BIND", "true")])
+def test_openmp_binding_pins_neither_the_process_nor_its_workers(name, value, output_of):
+    code = """
+        import os, nomads
+        state = nomads.game("connect_four").new_state()
+        nomads.search(state, agent="uct:threads=2")
+        cores = {tuple(sorted(os.sched_getaffinity(int(t)))) for t in os.listdir("/proc/self/task")}
+        print(json.dumps([nomads.agent("mcts:threads=all").spec, *cores]))
+    """
+    every_core = sorted(os.sched_getaffinity(0))
+    assert output_of(code, **{name: value}) == [nomads.agent("mcts:threads=all").spec, every_core]
+
+
+SHORT_OF_MEMORY = """
+    import resource
+    resource.setrlimit(resource.RLIMIT_AS, (3_000_000_000, 3_000_000_000))
+    import nomads
+    state = nomads.game("connect_four").new_state()
+    result = nomads.search(state, agent="uct:simulations=4096,threads=1024", seed=1)
+    report = nomads.match("connect_four", ["uct:simulations=64,threads=16"], 256, threads=256)
+    print(json.dumps([[entry.visits for entry in result.moves], len(report.records)]))
+"""
+
+
+@linux_only
+@pytest.mark.parametrize("stacks", [{}, {"OMP_STACKSIZE": "256M"}])
+def test_work_goes_on_with_fewer_threads_where_their_stacks_do_not_fit(stacks, output_of):
+    state = nomads.game("connect_four").new_state()
+    result = nomads.search(state, agent="uct:simulations=4096,threads=1024", seed=1)
+    visits = [entry.visits for entry in result.moves]
+    assert output_of(SHORT_OF_MEMORY, OMP_NUM_THREADS="2", **stacks) == [visits, 256]
+
+
 @pytest.mark.parametrize("imports", ["torch, nomads", "nomads, torch"])
 def test_it_works_beside_torch_in_either_import_order(imports, output_of):
     found = output_of(f"""

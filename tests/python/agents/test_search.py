@@ -47,7 +47,7 @@ def test_the_stats_describe_the_search():
     assert min(stats.seconds, stats.nodes, stats.depth, stats.bytes) > 0
     assert dict(stats)["nodes"] == stats.nodes
     assert stats.steps >= 7 * result.simulations
-    assert stats.instruction_set in ("x86-64-v3", "x86-64", "generic")
+    assert stats.instruction_set in ("x86-64-v3", "x86-64", "aarch64", "generic")
 
 
 def test_a_budget_in_seconds_is_used_up():
