@@ -30,7 +30,7 @@ class Changes {
     const std::uint16_t* end() const { return features_.data() + size_; }
 
   private:
-    using Eight = std::uint16_t __attribute__((vector_size(16), aligned(2), may_alias));
+    using Eight = std::uint16_t __attribute__((vector_size(16), may_alias));
 
     static std::uint8_t nonzero_bytes(Word word) {
 #ifdef __SSE2__
@@ -52,8 +52,9 @@ class Changes {
                 for (int i = 0; const int member : members(byte)) lists[byte][i++] = member;
             return lists;
         }();
-        *reinterpret_cast<Eight*>(end) = *reinterpret_cast<const Eight*>(Members[set].data()) +
-                                         static_cast<std::uint16_t>(start);
+        const Eight list = *reinterpret_cast<const Eight*>(Members[set].data()) +
+                           static_cast<std::uint16_t>(start);
+        std::memcpy(end, &list, sizeof list);  // unaligned, which Clang lets no alias declare
         end += count(set);
     }
 

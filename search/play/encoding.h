@@ -20,17 +20,18 @@ struct Rows {
 // One byte for each bit.
 inline void unpack(std::span<const Word> words, std::uint8_t* bytes) {
 #ifdef __AVX2__
-    using Bytes = std::uint8_t __attribute__((vector_size(32), aligned(1), may_alias));
+    using Bytes = std::uint8_t __attribute__((vector_size(32)));
     using Words = Word __attribute__((vector_size(32)));
     constexpr Word Ones = 0x0101010101010101;
     const auto bits = Bytes(Words{} + 0x8040201008040201);
-    auto* out = reinterpret_cast<Bytes*>(bytes);
     for (const Word word : words)
         for (const Word half : {Word{0}, 4 * Ones}) {
             const Words sources = Words{0, Ones, 2 * Ones, 3 * Ones} + half;
             const auto spread =
                 Bytes(_mm256_shuffle_epi8(__m256i(Words{} + word), __m256i(sources)));
-            *out++ = Bytes((spread & bits) == bits) & 1;
+            const Bytes flags = Bytes((spread & bits) == bits) & 1;
+            std::memcpy(bytes, &flags, sizeof flags);
+            bytes += sizeof flags;
         }
 #else
     for (const Word word : words)
