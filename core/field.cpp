@@ -1,7 +1,6 @@
 #include "field.h"
 
 #include <algorithm>
-#include <charconv>
 #include <cmath>
 #include <set>
 
@@ -112,10 +111,12 @@ std::optional<double> Field::as_number() const {
     if (text == nullptr) return std::nullopt;
     std::string digits = normalised(*text);
     std::erase(digits, '_');
+    // std::from_chars reads no double in libc++ before release 20, and strtod follows the locale.
+    std::istringstream reader(digits);
+    reader.imbue(std::locale::classic());
     double value = 0;
-    const char* end = digits.data() + digits.size();
-    const auto [stop, error] = std::from_chars(digits.data(), end, value);
-    return error == std::errc{} && stop == end ? std::optional(value) : std::nullopt;
+    const bool decimal = digits.find_first_not_of("0123456789.e+-") == std::string::npos;
+    return decimal && reader >> value && reader.eof() ? std::optional(value) : std::nullopt;
 }
 
 void Field::expected(std::string_view what) const {

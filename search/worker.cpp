@@ -114,7 +114,7 @@ void Worker::link(const Path& path) const {
     if (peek(edge.child) != nullptr) return;
     poke(edge.forced, static_cast<std::uint16_t>(std::min(path.forced, 0xffff)));
     if (Node* none = nullptr; shared_)
-        std::atomic_ref(edge.child).compare_exchange_strong(none, path.node);
+        compare_exchange(edge.child, none, path.node);
     else
         edge.child = path.node;
 }
@@ -193,8 +193,7 @@ void Worker::reach_ending(Path& path, const PerSeat<int>& scores) {
 }
 
 void Worker::foresee_ending(Edge& edge, const PerSeat<int>& scores) {
-    if (Node* node = ending(scores))
-        std::atomic_ref(edge.child).store(node, std::memory_order_release);
+    if (Node* node = ending(scores)) store_release(edge.child, node);
 }
 
 void Worker::update_proof(Node& node) const {
@@ -213,7 +212,7 @@ bool Worker::prove_option(int option, std::span<const Played> choices, const Pro
     if (next == nullptr) return false;
     Edge& edge = *std::ranges::find(root_node()->all_edges(), root.labels()[option], &Edge::move);
     poke(edge.forced, std::uint16_t{0});
-    std::atomic_ref(edge.child).store(next, std::memory_order_release);
+    store_release(edge.child, next);
     update_proof(*root_node());
     return true;
 }

@@ -16,9 +16,7 @@ constexpr std::size_t SmallestBlock = 16 << 10;
 Node* Graph::Slot::publish(Node* fresh) {
     std::uintptr_t old = peek(content_);
     while (old == 0 || (old & Count) != 0)
-        if (std::atomic_ref(content_).compare_exchange_weak(old,
-                                                            std::bit_cast<std::uintptr_t>(fresh)))
-            return fresh;
+        if (compare_exchange(content_, old, std::bit_cast<std::uintptr_t>(fresh))) return fresh;
     return node();
 }
 
@@ -54,9 +52,7 @@ Graph::Slot* Graph::claim(Slot* empty, Key key) {
     const std::size_t one_in = std::bit_floor(peek(entries_) / 1024 + 1);
     if (scramble(key) % one_in == 0) add_to(entries_, one_in, shared_);
     for (Key found = 0;; empty = probe(key), found = 0)
-        if (std::atomic_ref(empty->key_).compare_exchange_strong(found, stored(key)) ||
-            found == stored(key))
-            return empty;
+        if (compare_exchange(empty->key_, found, stored(key)) || found == stored(key)) return empty;
 }
 
 bool Graph::refill(Cursor& cursor, std::size_t bytes) {

@@ -17,7 +17,7 @@ class Graph {
     class Slot {
       public:
         Node* node() {
-            const auto content = std::atomic_ref(content_).load(std::memory_order_acquire);
+            const auto content = load_acquire(content_);
             return (content & Count) != 0 ? nullptr : std::bit_cast<Node*>(content);
         }
 
@@ -27,7 +27,7 @@ class Graph {
             if (old != 0 && (old & Count) == 0) return 0;
             const std::uintptr_t counted = (old | Count) + 2;
             if (shared)
-                std::atomic_ref(content_).compare_exchange_strong(old, counted);
+                compare_exchange(content_, old, counted);
             else
                 content_ = counted;
             return static_cast<int>(counted >> 1);

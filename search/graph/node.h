@@ -3,7 +3,6 @@
 #pragma once
 
 #include <algorithm>
-#include <atomic>
 #include <bit>
 #include <cstddef>
 #include <cstring>
@@ -11,26 +10,9 @@
 #include <thread>
 
 #include "../../core/types.h"
+#include "atomics.h"
 
 namespace nomads {
-
-// Fields that threads share are plain, and reached through these. A graph with one owner pays for
-// no locked instruction, and its scores can be read as vectors.
-template <class T>
-T peek(T& field) {
-    return std::atomic_ref(field).load(std::memory_order_relaxed);
-}
-
-template <class T>
-void poke(T& field, T value) {
-    std::atomic_ref(field).store(value, std::memory_order_relaxed);
-}
-
-template <class T>
-T add_to(T& field, T amount, bool shared) {
-    if (!shared) return field += amount;
-    return std::atomic_ref(field).fetch_add(amount, std::memory_order_relaxed) + amount;
-}
 
 struct Node;
 
@@ -52,7 +34,7 @@ struct Edge {
     Move move;
     std::uint16_t forced;  // moves on the way to the child
 
-    Node* certain_child() { return std::atomic_ref(child).load(std::memory_order_acquire); }
+    Node* certain_child() { return load_acquire(child); }
 };
 
 // In memory: the backup's own data, this header, the edges' means, their bonuses, the edges, and
@@ -91,12 +73,10 @@ struct alignas(32) Node {
     bool closed(int edge) { return peek(means()[edge]) < 0; }
 
     // The proof may be read once this is true, and never changes.
-    bool proven() {
-        return std::atomic_ref(proof.plies).load(std::memory_order_acquire) != Unproven;
-    }
+    bool proven() { return load_acquire(proof.plies) != Unproven; }
     void prove(const Proof& found) {
         proof.scores = found.scores;
-        std::atomic_ref(proof.plies).store(found.plies, std::memory_order_release);
+        store_release(proof.plies, found.plies);
     }
 
     // Positive floats order as their bits do. With the index in place of the last few bits, one
@@ -138,11 +118,11 @@ static_assert(sizeof(Node) == 32 && sizeof(Edge) == 32);
 class NodeLock {
   public:
     NodeLock(Node& node, bool shared) : flag_(shared ? &node.locked : nullptr) {
-        while (shared && std::atomic_ref(*flag_).exchange(true, std::memory_order_acquire))
+        while (shared && __atomic_exchange_n(flag_, true, __ATOMIC_ACQUIRE))
             std::this_thread::yield();
     }
     ~NodeLock() {
-        if (flag_ != nullptr) std::atomic_ref(*flag_).store(false, std::memory_order_release);
+        if (flag_ != nullptr) store_release(*flag_, false);
     }
     NodeLock(const NodeLock&) = delete;
     NodeLock& operator=(const NodeLock&) = delete;

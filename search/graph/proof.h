@@ -84,7 +84,7 @@ inline void update_proof(Node& node, int players, int max_lead, bool shared) {
         }
     }
     if (!best) return;
-    std::atomic_ref(node.best_proven).store(choice, std::memory_order_release);
+    store_release(node.best_proven, choice);
     const bool unbeatable =
         exact_outcome(*best, players).lead[node.mover] >= static_cast<float>(max_lead);
     if ((complete || unbeatable) && !node.proven()) node.prove(*best);
@@ -92,7 +92,7 @@ inline void update_proof(Node& node, int players, int max_lead, bool shared) {
 
 // The edge that the mover would take among those that are proven, if any is.
 inline Edge* best_proven_edge(Node& node) {
-    const int index = std::atomic_ref(node.best_proven).load(std::memory_order_acquire);
+    const int index = load_acquire(node.best_proven);
     return index < 0 ? nullptr : &node.edges()[index];
 }
 

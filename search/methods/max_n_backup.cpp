@@ -82,7 +82,7 @@ void poke_value(Node& node, const Outcome& value, int samples) {
         poke(value_of(node).value.win[seat], value.win[seat]);
         poke(value_of(node).value.lead[seat], value.lead[seat]);
     }
-    std::atomic_ref(value_of(node).samples).store(samples, std::memory_order_release);
+    store_release(value_of(node).samples, samples);
 }
 
 bool is_open_to(Node& node, Legality legal, int edge) {
@@ -258,10 +258,7 @@ void MaxNBackup::refresh(Node& node) const {
         Node* child = node.edges()[i].certain_child();
         Node* next = child != nullptr ? child : estimate.successor;
         if (next == nullptr || next == &node) continue;
-        const int samples =
-            next->proven()
-                ? Exact
-                : std::atomic_ref(value_of(*next).samples).load(std::memory_order_acquire);
+        const int samples = next->proven() ? Exact : load_acquire(value_of(*next).samples);
         if (samples == estimate.samples) continue;
         poke(estimate.samples, samples);
         set_estimate(node, i,
