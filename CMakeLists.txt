@@ -9,7 +9,7 @@ option(NOMADS_TESTS "Build the GoogleTest suite" OFF)
 option(NOMADS_BENCHMARKS "Build the Google Benchmark suite" OFF)
 option(NOMADS_EXAMPLES "Build the example game" OFF)
 option(NOMADS_FUZZER "Build the fuzzer, which needs Clang" OFF)
-option(NOMADS_X86_64_V3 "On x86-64 Linux, also build the library for AVX2 and BMI2" ON)
+set(NOMADS_X86_64_V3 ON CACHE STRING "On x86-64 Linux, build the library for AVX2 and BMI2: ON, OFF or ONLY")
 set(NOMADS_SANITIZE "" CACHE STRING "What to pass to -fsanitize=")
 
 if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)

@@ -13,9 +13,9 @@ else()
   set(include_folder ${CMAKE_INSTALL_INCLUDEDIR})
 endif()
 
-install(TARGETS nomads EXPORT nomads DESTINATION ${lib_folder}
+install(TARGETS ${nomads_target} EXPORT nomads DESTINATION ${lib_folder}
   INCLUDES DESTINATION ${include_folder} ${include_folder}/nomads)
-if(TARGET nomads_v3)
+if(nomads_v3_folder)
   install(TARGETS nomads_v3 DESTINATION ${lib_folder}/${nomads_v3_folder})
 endif()
 

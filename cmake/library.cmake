@@ -39,7 +39,7 @@ endforeach()
 function(nomads_add_library target folder)
   add_library(${target} SHARED ${nomads_sources})
   set_target_properties(${target} PROPERTIES
-    OUTPUT_NAME nomads LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib/${folder}
+    OUTPUT_NAME nomads EXPORT_NAME nomads LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib/${folder}
     VISIBILITY_INLINES_HIDDEN ON UNITY_BUILD_MODE GROUP)
   target_include_directories(${target} PUBLIC $<BUILD_INTERFACE:${PROJECT_BINARY_DIR}/include>
     INTERFACE $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}> PRIVATE ${generated})
@@ -56,13 +56,29 @@ function(nomads_add_library target folder)
   endif()
 endfunction()
 
-nomads_add_library(nomads "")
-add_library(nomads::nomads ALIAS nomads)
+set(for_v3 OFF)
+if(CMAKE_SYSTEM_NAME STREQUAL Linux AND CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
+  set(for_v3 ${NOMADS_X86_64_V3})
+endif()
 
-# The loader of glibc 2.33 and later takes the copy under glibc-hwcaps where the processor can run it.
-# Objects for the two instruction sets are never linked together.
-set(nomads_v3_folder glibc-hwcaps/x86-64-v3)
-if(NOMADS_X86_64_V3 AND CMAKE_SYSTEM_NAME STREQUAL Linux AND CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
-  nomads_add_library(nomads_v3 ${nomads_v3_folder})
+# Objects for the two instruction sets are never linked together. Those for x86-64-v3 always belong
+# to nomads_v3, so that ccache knows them whether or not the plain ones are built.
+if(for_v3 STREQUAL ONLY)
+  set(nomads_target nomads_v3)
+  nomads_add_library(nomads_v3 "")
+  add_library(nomads ALIAS nomads_v3)
+  # On an older processor the loader then refuses the library, which is better than a crash.
+  target_link_options(nomads_v3 PRIVATE LINKER:-z,x86-64-v3)
+else()
+  set(nomads_target nomads)
+  nomads_add_library(nomads "")
+  if(for_v3)
+    # The loader of glibc 2.33 and later takes this copy where the processor can run it.
+    set(nomads_v3_folder glibc-hwcaps/x86-64-v3)
+    nomads_add_library(nomads_v3 ${nomads_v3_folder})
+  endif()
+endif()
+if(for_v3)
   target_compile_options(nomads_v3 PRIVATE -march=x86-64-v3)
 endif()
+add_library(nomads::nomads ALIAS ${nomads_target})

@@ -5,6 +5,7 @@ set -euo pipefail
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 venv=$root/.venv
 wheels=$root/build/dist
+logs=$root/build/logs
 llvm=22  # the release of Clang that lints, fuzzes and builds the example. CMakePresets.json has it too
 export PIP_DISABLE_PIP_VERSION_CHECK=1
 
@@ -13,6 +14,25 @@ say() { printf '==> %s\n' "$*" >&2; }
 die() {
     printf 'error: %s\n' "$*" >&2
     exit 1
+}
+
+# Runs a command with its output in build/logs/NAME.log, and shows only how far Ninja has come.
+# If it fails, shows its first errors, or else its last lines.
+logged() {
+    local log=$logs/$1.log
+    mkdir -p "$logs"
+    "${@:2}" 2>&1 | tee "$log" | show_progress && return
+    { grep -m 3 -A 3 -E 'error:|^ERROR:|^CMake Error' "$log" || tail -n 20 "$log"; } >&2
+    die "$1 failed. Its log is $log"
+}
+
+show_progress() {
+    local line
+    while IFS= read -r line; do
+        if [[ $line =~ ^\[([0-9]+)/([0-9]+)\]\ (Building|Linking) ]]; then
+            echo "    step ${BASH_REMATCH[1]} of ${BASH_REMATCH[2]}" >&2
+        fi
+    done
 }
 
 has() { command -v "$1" >/dev/null; }
@@ -49,8 +69,10 @@ need_packages() {
         apt=(sudo "${apt[@]}")
     fi
     say "Installing with apt: ${missing[*]}"
-    { "${apt[@]}" update && "${apt[@]}" install -y --no-install-recommends "${missing[@]}"; } \
-        </dev/null >&2 || die "$advice"
+    (
+        logged apt "${apt[@]}" update
+        logged apt "${apt[@]}" install -y --no-install-recommends "${missing[@]}"
+    ) </dev/null || die "$advice"
     for package in "${missing[@]}"; do
         is_present "$package" ||
             die "${CXX:-c++} or ${PYTHON:-python3} does not see $package: set CXX or PYTHON to one that does"
@@ -70,24 +92,25 @@ need_venv() {
     if has ccache; then export CMAKE_CXX_COMPILER_LAUNCHER=ccache; fi
 }
 
-# Installs dependency groups of pyproject.toml. "runtime" and "extras" are those of nomads itself.
-need_requirements() {
-    pip install --quiet --requirement <(
-        python - "$root/pyproject.toml" "$@" <<'PYTHON'
+# Lists dependency groups of pyproject.toml. "backend", "runtime" and "extras" are nomads' own.
+requirements_of() {
+    python - "$root/pyproject.toml" "$@" <<'PYTHON'
 import sys, tomllib
 with open(sys.argv[1], "rb") as file:
     toml = tomllib.load(file)
 groups = toml["dependency-groups"]
+groups["backend"] = toml["build-system"]["requires"]
 groups["runtime"] = toml["project"]["dependencies"]
 groups["extras"] = sum(toml["project"]["optional-dependencies"].values(), [])
 print(*sum((groups[name] for name in sys.argv[2:]), []), sep="\n")
 PYTHON
-    )
 }
+
+need_requirements() { logged "install-$1" pip install --requirement <(requirements_of "$@"); }
 
 # All that the tests import. This release of PyTorch goes first, or another package picks one.
 need_test_requirements() {
-    python -m pip show --quiet torch &>/dev/null || pip install --quiet torch==2.13.0
+    python -m pip show --quiet torch &>/dev/null || logged install-torch pip install torch==2.13.0
     need_requirements runtime extras test
 }
 
@@ -103,35 +126,60 @@ source_digest() (
         -type f ! -name '*.pyc' ! -name '*.so' -exec cksum {} + | LC_ALL=C sort | cksum
 )
 
-is_installed() {
-    [[ -x $venv/bin/nomads && $(cat "$venv/source-digest" 2>/dev/null) == "$(source_digest)" ]]
+# The NOMADS_X86_64_V3 that builds only the copy of the library which the loader would pick here.
+v3_for_this_machine() {
+    if [[ $(uname -sm) != "Linux x86_64" ]]; then
+        echo ON
+    elif [[ $(/lib64/ld-linux-x86-64.so.2 --help 2>&1) == *"x86-64-v3 (supported"* ]]; then
+        echo ONLY
+    else
+        echo OFF
+    fi
 }
 
-# By way of the sdist, so that a file left out of it is missed here first.
+# Whether .venv has the present source, built with this NOMADS_X86_64_V3 or with both copies.
+is_installed() {
+    [[ -x $venv/bin/nomads && $(cat "$venv/source-digest" 2>/dev/null) =~ ^"$(source_digest) "(ON|$1)$ ]]
+}
+
+need_build_tools() { need_requirements build backend cpp; }
+
+# Takes a NOMADS_X86_64_V3. Goes by way of the sdist, so that a file left out of it is missed here first.
 build_wheel() {
-    say "Building nomads, which takes a few minutes"
+    say "Building nomads, which takes a minute or more"
     rm -rf "$wheels" && mkdir -p "$wheels"
-    source_digest >"$wheels/source-digest"
+    echo "$(source_digest) $1" >"$wheels/source-digest"
     # The sdist is unpacked under a new name each time. Relative paths let ccache see through that.
-    CCACHE_BASEDIR=${TMPDIR:-/tmp} CCACHE_NOHASHDIR=1 \
-        python -m build --config-setting build-dir=build --outdir "$wheels" "$root"
+    CCACHE_BASEDIR=${TMPDIR:-/tmp} CCACHE_NOHASHDIR=1 logged build \
+        python -m build --no-isolation --config-setting build-dir=build \
+        --config-setting "cmake.define.NOMADS_X86_64_V3=$1" --outdir "$wheels" "$root"
 }
 
 install_wheel() {
-    pip install --quiet --force-reinstall --no-deps "$wheels"/*.whl
+    logged install-nomads pip install --force-reinstall --no-deps "$wheels"/*.whl
     cp "$wheels/source-digest" "$venv"
 }
 
-# Builds nomads and installs it in .venv, if the source has changed.
-need_nomads() {
-    is_installed && return
+# Builds nomads with a NOMADS_X86_64_V3, while a command installs what it needs, and installs it.
+build_and_install() {
+    need_build_tools
+    in_background "${@:2}"
+    local requirements=$!
+    build_wheel "$1"
+    wait $requirements
+    install_wheel
+}
+
+# Builds nomads with a NOMADS_X86_64_V3 and installs it in .venv, if the source has changed.
+need_nomads_with_v3() {
+    is_installed "$1" && return
     {
         need_venv
-        need_requirements build runtime
-        build_wheel
-        install_wheel
+        build_and_install "$1" need_requirements runtime
     } </dev/null >&2  # input and output are left to the command that follows
 }
+
+need_nomads() { need_nomads_with_v3 "$(v3_for_this_machine)"; }
 
 # Where the nomads of an environment keeps its files for find_package.
 cmake_dir_in() {
