@@ -35,6 +35,8 @@ def test_blocks_are_found_with_their_line_numbers():
 def test_the_examples_of_a_page_run_in_order(page, run_python, tmp_path_factory, tmp_path):
     script = tmp_path_factory.mktemp("script") / f"{page.stem}_page.py"
     script.write_text(script_of(page.read_text("utf-8")), "utf-8")
+    if "openspiel" in script.read_text("utf-8"):
+        pytest.importorskip("pyspiel")
     done = run_python(script, cwd=tmp_path, env={"MPLBACKEND": "agg"})
     assert done.returncode == 0, done.stderr
 

@@ -25,7 +25,6 @@ from nomads._compare.jobs import AgentError
 from nomads._compare.report import Standing
 from nomads._compare.tournaments import Rating
 from nomads._learn.adapters.gymnasium import GymnasiumEnv
-from nomads._learn.adapters.openspiel import OpenSpielGame, OpenSpielState
 from nomads._learn.adapters.pettingzoo import PettingZooEnv
 from nomads._learn.training.alphazero import AlphaZero
 from nomads._learn.training.curve import CurvePoint
@@ -35,7 +34,13 @@ from nomads._learn.vector_env import Batch
 # Users are handed these, and never name them.
 RETURNED = [AgentError, Batch, CurvePoint, Leaves, ModelAgent, Rating, Standing, Turn]
 RETURNED += [Edge, EvaluatorAgent, NetworkModule, Opinion, Tree]
-ADAPTERS = [GymnasiumEnv, OpenSpielGame, OpenSpielState, PettingZooEnv]
+
+
+def adapters():
+    pytest.importorskip("pyspiel")
+    from nomads._learn.adapters.openspiel import OpenSpielGame, OpenSpielState
+
+    return [GymnasiumEnv, OpenSpielGame, OpenSpielState, PettingZooEnv]
 
 
 def parameters_of(function):
@@ -76,7 +81,7 @@ def python_surface():
     made = {type(example): example for example in examples()}
     for item in exported:
         yield f"nomads.{item.__name__}{'' if inspect.isclass(item) else parameters_of(item)}"
-    for kind in [*filter(inspect.isclass, exported), *RETURNED, *ADAPTERS]:
+    for kind in [*filter(inspect.isclass, exported), *RETURNED, *adapters()]:
         yield from members_of(kind, made.get(kind))
 
 

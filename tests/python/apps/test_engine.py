@@ -95,7 +95,7 @@ def test_a_bad_request_names_its_id_and_field(change, field, message):
         (b"\xff\xfe\x00", "not valid JSON"),
         (b"[1]", "a JSON object"),
         (b'{"action": "info"}', "id must be"),
-        (b"[" * 1000, "16 levels"),
+        (b"[" * 1_000_000, "16 levels"),
         (b"x" * (3 << 20), "1 MB"),
     ],
     ids=lambda value: value[:12],

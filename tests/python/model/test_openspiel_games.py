@@ -3,10 +3,11 @@
 import pickle
 import random
 
-import pyspiel
 import pytest
 
 import nomads
+
+pyspiel = pytest.importorskip("pyspiel")
 
 GAMES = [
     "tic_tac_toe",

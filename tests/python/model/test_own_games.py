@@ -384,6 +384,7 @@ def test_an_entry_point_adds_a_game_but_a_file_imports_nothing(run_nomads, tmp_p
 
 
 def test_openspiels_solvers_see_the_chips(example):
+    pytest.importorskip("pyspiel")
     from open_spiel.python import policy
     from open_spiel.python.algorithms import exploitability
 
