@@ -52,7 +52,7 @@ is_present() {
         libclang-rt-*) CXX=clang++-$llvm has_header fuzzer/FuzzedDataProvider.h ;;
         libeigen3-dev) has_header eigen3/Eigen/Core ;;
         nlohmann-json3-dev) has_header nlohmann/json_fwd.hpp ;;
-        *) has "$1" ;;
+        *) has "$1" || dpkg -s "$1" 2>/dev/null | grep '^Status: .* installed' >/dev/null ;;
     esac
 }
 

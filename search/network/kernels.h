@@ -3,8 +3,10 @@
 
 #include "layers.h"
 
-#ifdef __SSE2__
+#if defined(__SSE2__)
 #include <immintrin.h>
+#elif defined(__aarch64__)
+#include <arm_neon.h>
 #endif
 
 namespace nomads {
@@ -29,6 +31,9 @@ inline Ints dot_pairs(Shorts a, Shorts b) {
     return Ints(_mm256_madd_epi16(__m256i(a), __m256i(b)));
 #elif defined(__SSE2__)
     return Ints(_mm_madd_epi16(__m128i(a), __m128i(b)));
+#elif defined(__aarch64__)
+    const int32x4_t low = vmull_s16(vget_low_s16(int16x8_t(a)), vget_low_s16(int16x8_t(b)));
+    return Ints(vpaddq_s32(low, vmull_high_s16(int16x8_t(a), int16x8_t(b))));
 #else
     Ints sums;
     for (int i = 0; i < IntLanes; ++i) sums[i] = a[2 * i] * b[2 * i] + a[2 * i + 1] * b[2 * i + 1];
