@@ -10,7 +10,7 @@
 namespace nomads::fuzz {
 namespace {
 
-constexpr int WorkOfAGame = 40'000;    // in steps of a playout
+constexpr int WorkOfAGame = 200'000;   // in steps of a playout
 constexpr int WorkOfASimulation = 10;  // beside any playout
 constexpr float Rounding = 1e-3F;
 
