@@ -6,6 +6,8 @@ import shutil
 from pathlib import Path
 
 import pytest
+import scipy
+from packaging.version import Version
 
 import nomads
 from nomads._formats.weights import load_weights
@@ -13,6 +15,14 @@ from nomads._learn.training.checkpoint import read_checkpoint
 
 SAMPLES = Path(__file__).parents[2] / "samples"
 CONNECT_FOUR = nomads.game("connect_four")
+
+
+def expected(agent):
+    """A stored agent's figures. Before 1.17, SciPy finds Student's quantile to ten digits only."""
+    if Version(scipy.__version__) >= Version("1.17"):
+        return agent
+    intervals = [key for key in ("interval", "lead_interval") if key in agent]
+    return agent | {key: pytest.approx(agent[key], rel=1e-9) for key in intervals}
 
 
 @pytest.mark.parametrize(("name", "scores"), [("assyria", [52, 30]), ("origin", [16, 30])])
@@ -103,7 +113,7 @@ def test_folders_of_games_give_their_reports(name):
     assert all(record.replay().is_over for record in report.records)
     assert all(loaded[key] == stored[key] for key in ("format", "seed", "games", "deals"))
     for old, new in zip(stored["agents"], loaded["agents"], strict=True):
-        assert new == new | old | {"seconds_per_move": new["seconds_per_move"]}
+        assert new == new | expected(old) | {"seconds_per_move": new["seconds_per_move"]}
 
 
 def test_a_review_has_every_field_of_version_1():
@@ -125,7 +135,7 @@ def test_a_match_of_the_network_is_reported_or_goes_on_by_the_same_command(tmp_p
     report = json.loads(run_nomads(*command).stdout)
     for old, new in zip(stored["agents"], report["agents"], strict=True):
         timed = {"seconds_per_move": pytest.approx(old["seconds_per_move"])}  # stored to 0.1 us
-        assert new == new | old | timed
+        assert new == new | expected(old) | timed
 
     games.write_text("".join(lines[:2]))
     assert run_nomads(*command).returncode == 0

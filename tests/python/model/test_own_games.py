@@ -173,6 +173,8 @@ def test_states_that_change_in_place_are_copied_and_freed():
             nomads.search(state, simulations=8, seed=seed)
             agent.choose(state)
         gc.collect()
+        # The interpreter's cache of attributes holds on to the names that were asked for.
+        (sys._clear_internal_caches if sys.version_info >= (3, 13) else sys._clear_type_cache)()
         blocks.append((Heap.alive, sys.getallocatedblocks()))
     assert state == game.new_state()
     assert blocks[1][0] == blocks[0][0] <= 4096
