@@ -21,7 +21,7 @@ def expected(agent):
     """A stored agent's figures. Before 1.17, SciPy finds Student's quantile to ten digits only."""
     if Version(scipy.__version__) >= Version("1.17"):
         return agent
-    intervals = [key for key in ("interval", "lead_interval") if key in agent]
+    intervals = [key for key in ("interval", "lead_interval") if None not in agent[key]]
     return agent | {key: pytest.approx(agent[key], rel=1e-9) for key in intervals}
 
 
