@@ -144,6 +144,15 @@ def test_a_match_of_the_network_is_reported_or_goes_on_by_the_same_command(tmp_p
     assert (folder / "settings.json").read_text() == settings
 
 
+def test_self_play_of_net_goes_on_with_the_weights_that_it_began_with(tmp_path):
+    folder = shutil.copytree(SAMPLES / "selfplay-1-net", tmp_path / "games")
+    settings = {"games": 2, "tables": 1, "seed": 1, "simulations": 4}
+    extended = nomads.selfplay("assyria", agent="net", out=folder, **settings)
+    first = nomads.selfplay("assyria", agent="net:weights=v1", **settings)
+    assert extended.records[1] == first.records[1]
+    assert extended.records[1] != nomads.selfplay("assyria", agent="net", **settings).records[1]
+
+
 @pytest.mark.parametrize(
     ("case", "stored"), json.loads((SAMPLES / "uct-1.json").read_text()).items()
 )

@@ -13,7 +13,7 @@ from nomads._agents.result import SearchResult, result_of
 from nomads._agents.spec import Spec
 from nomads._base.checks import printable, quoted, seed_of
 from nomads._base.errors import if_memory_runs_out
-from nomads._formats.shipped import weights_named
+from nomads._formats.shipped import edition_with, weights_named
 from nomads._model.game import Game, Move
 from nomads._model.state import State, View, movers_view
 
@@ -83,6 +83,11 @@ class Entrant:
         self.spec, self.weights = spec, None
         if spec.name == "net" and spec.searches:  # a fault in the settings is named first
             self.weights = weights_named(spec.weights, game)
+
+    def go_on_with(self, digest: object, game: Game) -> None:
+        """Stored games of plain `net` go on with the weights that shipped when they were begun."""
+        if self.weights and self.spec.weights is None:
+            self.weights = edition_with(digest, game) or self.weights
 
     @property
     def digest(self) -> str | None:

@@ -48,6 +48,10 @@ class NativeContestant:
         cheats = spec.settings.get("hidden") == "oracle"
         self.entry = Entry(spec.text.strip(), str(spec), self._entrant.digest, cheats)
 
+    def go_on_with(self, digest: object, game: Game) -> None:
+        self._entrant.go_on_with(digest, game)
+        self.entry = replace(self.entry, weights=self._entrant.digest)
+
     def player(self, _copy: int) -> _core.Entrant:
         return self._entrant.native
 

@@ -37,6 +37,14 @@ def write_json(path: Path, data: Mapping[str, Any]) -> None:
     write_atomically(path, json.dumps(data, indent=2, allow_nan=False).encode() + b"\n")
 
 
+def digests_in(folder: Path) -> list[object]:
+    """Of the stored agents' weights. Settings that are amiss are left for `claim` to report."""
+    try:
+        return [agent["weights"] for agent in read_settings(folder)["agents"]]
+    except (OSError, ValueError, KeyError, TypeError):
+        return []
+
+
 def claim(
     folder: Path,
     game: Game,

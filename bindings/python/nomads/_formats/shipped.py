@@ -41,14 +41,9 @@ def why_none_serve(game: Game) -> str | None:
         return _none_ship(game)
     if "components" in game.options:
         return "the shipped weights are for other components (weights=shipped takes them anyway)"
-    if _changed_options(game) and not kit_of(game.name)._weights_serve(game):
+    if game._changed_options() and not kit_of(game.name)._weights_serve(game):
         return "the shipped weights are for other options (weights=shipped takes them anyway)"
     return None
-
-
-def _changed_options(game: Game) -> list[str]:
-    defaults = Game(game.name, game.players, {}).options
-    return [key for key, value in game.options.items() if value != defaults.get(key)]
 
 
 def weights_named(name: PathLike | None, game: Game) -> Weights:
@@ -60,6 +55,12 @@ def weights_named(name: PathLike | None, game: Game) -> Weights:
     if path is None or why_none:
         raise ValueError(f"{why_none}: train some and give weights=FILE, or use mcts")
     return _load_shipped(path, game)
+
+
+def edition_with(digest: object, game: Game) -> Weights | None:
+    paths = (path_of(edition, game.name, game.players) for edition in _FOLDERS)
+    editions = (_load_shipped(path, game) for path in paths if path)
+    return next((weights for weights in editions if weights.digest == digest), None)
 
 
 @functools.lru_cache(maxsize=16)
@@ -77,6 +78,6 @@ def default_agent(game: Game) -> tuple[str, str | None]:
     """The strongest agent that needs no file, and a note if it was not made for this game."""
     if why_none := why_none_serve(game):
         return "mcts", f"using mcts, since {why_none}"
-    if changed := _changed_options(game):
+    if changed := game._changed_options():
         return "net", f"the shipped weights were trained with the default {' and '.join(changed)}"
     return "net", None

@@ -84,6 +84,10 @@ class Game:
         """Every option, in a form that `nomads.game` takes."""
         return self._facts.options
 
+    def _changed_options(self) -> dict[str, Any]:
+        defaults = Game(self.name, self.players, {}).options
+        return {key: value for key, value in self.options.items() if value != defaults.get(key)}
+
     @property
     def components(self) -> dict[str, Any]:
         """The board, tiles and cards in use, as a components file has them. Empty if none."""

@@ -87,7 +87,8 @@ class Selfplay:
         threads = 1 if threads is None and alone else threads_of(threads)
         threads, processes = (1, threads) if backend == "processes" else (threads, 1)
         self._game, self._place = game, (backend, address, threads, processes)
-        self._search, self._identity = _search_of(game, agent, evaluator, settings, threads)
+        self._search_with = partial(_search_of, game, agent, evaluator, settings, threads)
+        self._search, self._identity = self._search_with()
 
     def shards(
         self,
@@ -111,6 +112,9 @@ class Selfplay:
                 shard = read_shard(path, self._game)
                 if seed is None and not saved:
                     recipe["seed"] = shard.settings["seed"]
+                if not saved and shard.settings.get("weights") != recipe.get("weights"):
+                    self._search, identity = self._search_with(shard.settings.get("weights"))
+                    recipe |= identity
                 _require_part_of_run(path, shard, recipe, len(numbers))
                 # A short batch at the end of a shorter run is played again, in full.
                 if len(shard.data.scores) == len(numbers[shard.first :][:tables]):
@@ -138,7 +142,12 @@ class Selfplay:
 
 
 def _search_of(
-    game: Game, agent: str, evaluator: Evaluator | None, settings: Mapping[str, Any], threads: int
+    game: Game,
+    agent: str,
+    evaluator: Evaluator | None,
+    settings: Mapping[str, Any],
+    threads: int,
+    stored_digest: object = None,
 ) -> tuple[SearchEach, dict[str, Any]]:
     """A search that pickles, and what its games depend on. Threads do not change them."""
     if evaluator is not None:
@@ -154,6 +163,7 @@ def _search_of(
         fault = "gives no policy" if spec.kind == "class" else "does not search"
         raise ValueError(f"agent {quoted(agent)} {fault}: use uct, mcts or net")
     entrant = Entrant(spec.changed(threads=threads), game)
+    entrant.go_on_with(stored_digest, game)
     return entrant.search_each, {"agent": str(spec.changed(threads=1)), "weights": entrant.digest}
 
 

@@ -267,8 +267,9 @@ class _Run:
 
     def _command(self) -> str:
         """What makes such weights again."""
-        defaults = Game(self.game.name, self.game.players, {}).options
-        options = self.game.options | {"components": self._components}
+        options = self.game._changed_options()
+        if self._components is not None:
+            options["components"] = self._components
         settings = {key: v for key, v in self.method.settings().items() if v is not None}
         flags = {
             "players": self.game.players,
@@ -280,11 +281,7 @@ class _Run:
         if self.history.opponent != self.method.opponent:
             flags["opponent"] = self.history.opponent
         words = [f"--{flag} {shlex.quote(str(value))}" for flag, value in flags.items()]
-        words += [
-            f"--option {shlex.quote(f'{key}={value}')}"
-            for key, value in options.items()
-            if value != defaults.get(key)
-        ]
+        words += [f"--option {shlex.quote(f'{key}={value}')}" for key, value in options.items()]
         words += [f"--set {key}={value}" for key, value in settings.items()]
         name = shlex.quote(self.game.name)
         return f"nomads train {name} --out run {self.budget.flag} {' '.join(words)}"
