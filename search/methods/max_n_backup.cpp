@@ -3,11 +3,8 @@
 namespace nomads {
 namespace {
 
-// A move that is this far behind the best, in reward, counts a quarter as much.
-constexpr float Nearness = 0.02F;
-
 // An opinion has already averaged over the luck, so it is worth this many lucky or unlucky samples.
-constexpr float WorthBeforeDraws = 15;
+constexpr float WorthBeforeDraws = 10;
 constexpr float WorthBeforeHiddenCards = 2;
 
 constexpr float Negligible = 0.002F;  // a change of reward that a parent need not hear of at once
@@ -98,21 +95,36 @@ float best_reward(Node& node, Legality legal) {
 
 // The best of many noisy values is too high, and with three seats a near tie for the mover can be a
 // large swing for the others. So moves that are nearly best count too, the more for being searched.
-float weight_of(float reward, float best, int samples) {
-    const float gap = (best - reward) * (1 / Nearness);
-    const float spread = 1 + gap * gap;
-    return static_cast<float>(samples + 1) / (spread * spread);
-}
+// With two seats only the first reason holds, and a wide mixture plays worse.
+class Best {
+  public:
+    Best(float reward, int players)
+        : reward_(reward), per_reward_(players == 2 ? 1 / NearWithTwo : 1 / NearWithMore) {}
 
-float weight_of(Node& node, int edge, float best) {
+    float weight_of(float reward, int samples) const {
+        const float gap = (reward_ - reward) * per_reward_;
+        const float spread = 1 + gap * gap;
+        return static_cast<float>(samples + 1) / (spread * spread);
+    }
+
+  private:
+    // A move that is this far behind, in reward, counts a quarter as much.
+    static constexpr float NearWithTwo = 0.007F;
+    static constexpr float NearWithMore = 0.02F;
+
+    float reward_;
+    float per_reward_;
+};
+
+float weight_of(Node& node, int edge, Best best) {
     const Estimate& estimate = estimate_of(node, edge);
     const int samples = estimate.samples == Exact ? value_of(node).samples : estimate.samples;
-    return weight_of(estimate.reward, best, samples);
+    return best.weight_of(estimate.reward, samples);
 }
 
 // Each move counts by how often it has been the choice, with what is now known of it. Later visits
 // knew better, and count for more.
-Outcome mean_over_worlds(Node& node, Legality legal, float best, float total_weight) {
+Outcome mean_over_worlds(Node& node, Legality legal, Best best, float total_weight) {
     constexpr int LatestThatGains = 1000;
     const auto visit = static_cast<float>(std::min(value_of(node).samples + 1, LatestThatGains));
     const float unit = visit * RewardUnit / total_weight;
@@ -129,8 +141,8 @@ Outcome mean_over_worlds(Node& node, Legality legal, float best, float total_wei
 }
 
 // Works out a node's value from its edges, after a visit in which these were legal.
-Outcome update_value(Node& node, Legality legal) {
-    const float best = best_reward(node, legal);
+Outcome update_value(Node& node, Legality legal, int players) {
+    const Best best(best_reward(node, legal), players);
     Mixture edges;
     for (int i = 0; i < node.size; ++i)
         if (is_open_to(node, legal, i))
@@ -163,15 +175,15 @@ void MaxNBackup::prepare(Node& node, std::span<const Candidate> candidates,
                       node.mover == Chance || !std::ranges::all_of(candidates, &Candidate::legal)};
     for (int i = 0; i < node.size; ++i)
         estimate_of(node, i) = {opinions[i], nullptr, candidates[i].reward, 0};
-    if (node.mover != Chance) update_value(node, nullptr);
+    if (node.mover != Chance) update_value(node, nullptr, players_);
 }
 
 Outcome MaxNBackup::first_value(std::span<const Candidate> candidates,
-                                std::span<const Outcome> opinions) {
-    const float best = std::ranges::max(candidates, {}, &Candidate::reward).reward;
+                                std::span<const Outcome> opinions) const {
+    const Best best(std::ranges::max(candidates, {}, &Candidate::reward).reward, players_);
     Mixture moves;
     for (std::size_t i = 0; i < candidates.size() && candidates[i].prior > 0; ++i)
-        moves.add(opinions[i], weight_of(candidates[i].reward, best, 0));
+        moves.add(opinions[i], best.weight_of(candidates[i].reward, 0));
     if (std::ranges::all_of(candidates, &Candidate::legal)) return moves.mean();
     return mean_of(opinions.back(), WorthBeforeHiddenCards, moves.mean(), 1);
 }
@@ -205,7 +217,7 @@ void MaxNBackup::back_up(const Path& path, const Outcome& outcome, Tally& /*tall
             learn(step, below, value ? *value : peek_value(*below));
             refresh(node);
             value = node.proven() ? exact_outcome(node.proof, players_)
-                                  : update_value(node, path.legality(step));
+                                  : update_value(node, path.legality(step), players_);
         } else {
             value.reset();
         }
@@ -290,7 +302,7 @@ void MaxNBackup::read(Node& root, int edge, OptionFigures& sum) const {
 }
 
 std::vector<float> MaxNBackup::support(Node& node) const {
-    const float best = best_reward(node, nullptr);
+    const Best best(best_reward(node, nullptr), players_);
     std::vector<float> weights(node.size);
     for (int i = 0; i < node.size; ++i)
         if (is_valued(node, i)) weights[i] = weight_of(node, i, best);

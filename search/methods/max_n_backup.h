@@ -27,8 +27,8 @@ class MaxNBackup final : public Backup {
     std::vector<float> support(Node& node) const override;
 
     // What a node of these candidates would be worth, before any visit.
-    static Outcome first_value(std::span<const Candidate> candidates,
-                               std::span<const Outcome> opinions);
+    Outcome first_value(std::span<const Candidate> candidates,
+                        std::span<const Outcome> opinions) const;
 
     // A move has no opinion and no prior until some world allows it, and its turn has come.
     static bool is_valued(Node& node, int edge) { return peek(node.edges()[edge].prior) > 0; }

@@ -65,7 +65,7 @@ class NetworkMethod final : public Method<G> {
         opinions_.resize(candidates_.size() + 1);
         if (leaf.legality_varies) opinions_.back() = opinion(leaf, leaf.state, leaf.mover);
         if (gets_node) this->expand(leaf, opinions_, shortlisted);
-        return MaxNBackup::first_value(candidates_, opinions_);
+        return backup_.first_value(candidates_, opinions_);
     }
 
     Move plausible_move(const Leaf<G>& leaf, Rng& /*rng*/) override {
@@ -77,7 +77,7 @@ class NetworkMethod final : public Method<G> {
     }
 
   private:
-    static constexpr float Temperature = 0.03F;  // of the priors, in reward
+    static constexpr float Temperature = 0.02F;  // of the priors, in reward
     static constexpr float EvenShare = 0.1F;     // of the priors, so that no move is ruled out
     static constexpr Places BelowRoot = {.earned = 10};
     static constexpr int ValuedAtOnce = 3;  // of those. As many more follow at each visit
