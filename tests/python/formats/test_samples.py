@@ -144,9 +144,20 @@ def test_a_match_of_the_network_is_reported_or_goes_on_by_the_same_command(tmp_p
     assert (folder / "settings.json").read_text() == settings
 
 
+def test_a_match_of_net_goes_on_with_the_weights_that_it_began_with(tmp_path):
+    folder = shutil.copytree(SAMPLES / "match-1-net-three", tmp_path / "match")
+
+    def last_game(spec, out=None):
+        return nomads.match("assyria", [spec, "greedy"], 4, players=3, seed=1, out=out).records[3]
+
+    extended = last_game("net:simulations=0", folder)
+    assert extended.moves == last_game("net:simulations=0,weights=v1").moves
+    assert extended.moves != last_game("net:simulations=0").moves
+
+
 def test_self_play_of_net_goes_on_with_the_weights_that_it_began_with(tmp_path):
     folder = shutil.copytree(SAMPLES / "selfplay-1-net", tmp_path / "games")
-    settings = {"games": 2, "tables": 1, "seed": 1, "simulations": 4}
+    settings = {"games": 2, "players": 3, "tables": 1, "seed": 1, "simulations": 2}
     extended = nomads.selfplay("assyria", agent="net", out=folder, **settings)
     first = nomads.selfplay("assyria", agent="net:weights=v1", **settings)
     assert extended.records[1] == first.records[1]
