@@ -44,7 +44,7 @@ python_has() { "${PYTHON:-python3}" -c "import os, sys, sysconfig; $1" &>/dev/nu
 # Packages have Debian's names, but count as present however they were installed.
 is_present() {
     case $1 in
-        g++) has_header concepts && has_header omp.h ;;
+        g++) has_header concepts ;;
         python3-venv) python_has 'import ensurepip' ;;
         python3-dev) python_has 'os.stat(sysconfig.get_path("include") + "/Python.h")' ;;
         libgmock-dev) has_header gmock/gmock.h ;;
