@@ -68,7 +68,7 @@ def train(
     The same call goes on after Ctrl-C or a kill. With `games`, a seed and a thread count fix the
     weights. The curve is measured against `opponent`, a spec. `callback` gets the run so far, a few
     times a second. The method "td" is native, and takes `width`, `rate`, `decay`, `exploration`,
-    `start` (a weights file or "shipped"), `data` (a folder of self-play) and `against` (a spec to
+    `start` (weights, "shipped" or "v1"), `data` (a folder of self-play) and `against` (a spec to
     learn a best response to). "alphazero" needs PyTorch, and takes a `model`.
     """
     game, threads, budget = game_of(game, players), threads_of(threads), Budget.of(minutes, games)
