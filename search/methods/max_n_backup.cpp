@@ -4,7 +4,7 @@ namespace nomads {
 namespace {
 
 // An opinion has already averaged over the luck, so it is worth this many lucky or unlucky samples.
-constexpr float WorthBeforeDraws = 10;
+constexpr float WorthBeforeDraws = 15;
 constexpr float WorthBeforeHiddenCards = 2;
 
 constexpr float Negligible = 0.002F;  // a change of reward that a parent need not hear of at once
