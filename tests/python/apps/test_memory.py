@@ -22,8 +22,8 @@ SEARCH = "mcts:simulations=2000000000,playouts=random,memory=100000"
         (["match", "connect_four", "random", "--games=90000000"], "results of 90,000,000 games"),
         (["match", "connect_four", "mcts", "--games=90000000"], "results of 90,000,000 games"),
         (["tournament", "connect_four", "random", "greedy", "--games=90000000"], "play fewer"),
-        (["match", "connect_four", SEARCH, "--games=1"], "lower memory="),
-        (["best", "-", f"--agent={SEARCH}"], "lower memory="),
+        (["match", "connect_four", SEARCH, "--games=1", "--seed=1"], "lower memory="),
+        (["best", "-", f"--agent={SEARCH}", "--seed=1"], "lower memory="),
     ],
 )
 def test_running_out_of_memory_is_blamed_on_what_needed_it(arguments, cause, run_python):

@@ -55,8 +55,10 @@ def contents(folder):
 
 
 def test_it_learns_connect_four(tmp_path):
-    run = train(tmp_path, games=20_000, opponent="uct:simulations=30")
-    assert run.curve[0].win_share_high < 0.5 < share_of(run, "uct:simulations=30").interval[0]
+    opponent = "uct:simulations=30"
+    untrained = train(tmp_path / "untrained", games=1, opponent=opponent)
+    run = train(tmp_path, games=20_000, opponent=opponent)
+    assert share_of(untrained, opponent).interval[1] < 0.5 < share_of(run, opponent).interval[0]
 
 
 @pytest.mark.parametrize(("name", "players"), [("assyria", 3), ("origin", 4)])
