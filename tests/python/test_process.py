@@ -127,10 +127,15 @@ def test_the_default_threads_follow_omp_num_threads_and_affinity(monkeypatch):
 @pytest.mark.parametrize(("name", "value"), [("OMP_PLACES", "cores"), ("OMP_PROC_BIND", "true")])
 def test_openmp_binding_pins_neither_the_process_nor_its_workers(name, value, output_of):
     code = """
-        import os, nomads
+        import os, time, nomads
         state = nomads.game("connect_four").new_state()
         nomads.search(state, agent="uct:threads=2")
-        cores = {tuple(sorted(os.sched_getaffinity(int(t)))) for t in os.listdir("/proc/self/task")}
+        for _ in range(300):  # a thread unpins itself when it first runs, which may be after this
+            threads = map(int, os.listdir("/proc/self/task"))
+            cores = {tuple(sorted(os.sched_getaffinity(thread))) for thread in threads}
+            if len(cores) == 1:
+                break
+            time.sleep(0.1)
         print(json.dumps([nomads.agent("mcts:threads=all").spec, *cores]))
     """
     every_core = sorted(os.sched_getaffinity(0))
