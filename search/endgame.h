@@ -4,7 +4,7 @@
 // result may take up to 100 positions for each simulation of the budget, or 3 with run-time rules.
 #pragma once
 
-#include "graph/alpha_beta.h"
+#include "alpha_beta.h"
 #include "worker.h"
 #include "worlds/worlds.h"
 
@@ -121,14 +121,17 @@ requires(!HiddenGame<G> || RunTimeGame<G>) class Endgame<G> {
         solver_.allow(
             lead == max_lead_of(worlds_.game) ? all : std::min(solver_.positions() + more, all),
             late);
-        const int middle = sign() * lead * Solver::Point;
-        typename Solver::Range range = {middle - Solver::Point / 2, middle + Solver::Point / 2};
+        // The proofs bound the depth. Without that, each question would be the whole game's.
+        int plies = 0;
+        for (const OptionFigures& option : options)
+            if (option.proof) plies = std::max<int>(plies, option.proof->plies);
+        typename Solver::Range range = Solver::within(sign() * lead, plies);
         for (const int i : order) {
             if (options[i].proof && options[i].tally.leads != lead) continue;
             const typename G::State state = after(i);
-            const bool within = sign() > 0 ? solver_.at_least(state, range.lower)
-                                           : !solver_.at_least(state, range.upper);
-            if (!within) continue;
+            const bool in_range = sign() > 0 ? solver_.at_least(state, range.lower)
+                                             : !solver_.at_least(state, range.upper);
+            if (!in_range) continue;
             const typename Solver::Range exact = solver_.solve_plies(state, range);
             if (!record(i, state, exact)) return;
             // The others are of interest only if they win sooner.
@@ -138,10 +141,10 @@ requires(!HiddenGame<G> || RunTimeGame<G>) class Endgame<G> {
     }
 
     bool record(int option, const typename G::State& state, typename Solver::Range range) {
-        const typename Solver::Line line = solver_.best_line(state, range);
-        const int plies = range.lower + 1 == range.upper ? line.plies : 2 * Solver::MaxPlies;
+        const typename Solver::BestPlay play = solver_.best_play(state, range);
+        const int plies = range.lower + 1 == range.upper ? play.plies : 2 * Solver::MaxPlies;
         return !solver_.stopped() &&
-               worker_.prove_option(option, line.choices, proof_of(line.scores, plies));
+               worker_.prove_option(option, play.choices, proof_of(play.scores, plies));
     }
 
     const Worlds<G>& worlds_;

@@ -142,8 +142,7 @@ TEST_P(Proofs, ASeatThatDoesNotMindFavoursTheEarliest) {
 
 TEST(Proof, TheBudgetThatIsLeftGoesToFindingAShorterWin) {
     for (Word seed = 0; seed < 4; ++seed)
-        EXPECT_EQ(searched("mcts:simulations=1000000", "65623372664", seed).moves[0].move.id + 1,
-                  4);
+        EXPECT_EQ(searched("mcts:simulations=50000", "65623372664", seed).moves[0].move.id + 1, 4);
 }
 
 TEST(Proof, APolicyGivesNothingToWhatIsProvenWorse) {

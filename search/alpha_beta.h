@@ -5,9 +5,9 @@
 #include <functional>
 #include <numeric>
 
-#include "graph.h"
-#include "path.h"
-#include "proof.h"
+#include "graph/graph.h"
+#include "graph/path.h"
+#include "graph/proof.h"
 
 namespace nomads {
 
@@ -26,7 +26,7 @@ class AlphaBeta {
         int upper;
     };
 
-    struct Line {
+    struct BestPlay {
         std::vector<Played> choices;  // without the forced moves
         PerSeat<int> scores;
         int plies;
@@ -59,6 +59,13 @@ class AlphaBeta {
 
     static int lead_of(int value) { return (value + (value > 0 ? Point : -Point) / 2) / Point; }
 
+    // The values of a win by this lead, for either seat, in no more than so many moves.
+    static Range within(int lead, int plies) {
+        const int at_once = lead * Point;
+        const int latest = at_once - sign(lead) * std::min(plies, Point / 2 - 1);
+        return {std::min(at_once, latest), std::max(at_once, latest) + 1};
+    }
+
     // The values that have the position's exact lead.
     Range solve_lead(const State& state, int guess) {
         int lower = -max_lead_of(game_);
@@ -84,8 +91,8 @@ class AlphaBeta {
     }
 
     // Play by both seats that keeps the value within its range.
-    Line best_line(State state, Range range) {
-        Line line = {};
+    BestPlay best_play(State state, Range range) {
+        BestPlay play = {};
         for (Seat mover = game_.actor(state); mover >= 0 && !stopped();
              mover = game_.actor(state)) {
             range = {one_ply_on(range.lower), one_ply_on(range.upper)};
@@ -96,13 +103,13 @@ class AlphaBeta {
                 const State next = after(state, tried);
                 return mover == 0 ? at_least(next, range.lower) : !at_least(next, range.upper);
             });
-            if (moves.size() > 1) line.choices.push_back({mover, move});
+            if (moves.size() > 1) play.choices.push_back({mover, move});
             game_.play(state, move);
-            ++line.plies;
+            ++play.plies;
         }
-        line.scores = scores_to_prove(game_, state);
-        hopeless_ |= !stopped() && (game_.actor(state) != Over || !fits_a_proof(line.scores));
-        return line;
+        play.scores = scores_to_prove(game_, state);
+        hopeless_ |= !stopped() && (game_.actor(state) != Over || !fits_a_proof(play.scores));
+        return play;
     }
 
   private:
