@@ -8,7 +8,7 @@ option(NOMADS_PYTHON "Build the Python extension" OFF)
 option(NOMADS_TESTS "Build the GoogleTest suite" OFF)
 option(NOMADS_BENCHMARKS "Build the Google Benchmark suite" OFF)
 option(NOMADS_EXAMPLES "Build the example game" OFF)
-option(NOMADS_FUZZER "Build the fuzzer, which needs Clang" OFF)
+option(NOMADS_FUZZER "Build the fuzzers, which need Clang" OFF)
 set(NOMADS_X86_64_V3 ON CACHE STRING "On x86-64 Linux, build the library for AVX2 and BMI2: ON, OFF or ONLY")
 set(NOMADS_SANITIZE "" CACHE STRING "What to pass to -fsanitize=")
 

@@ -9,7 +9,7 @@ namespace nomads {
 namespace erased {
 
 template <Game G>
-GameFacts facts_of(const G& game) {
+GameFacts game_facts(const G& game) {
     GameFacts facts = {about_of(game),
                        hides(game),
                        has_chance(game),
@@ -33,7 +33,7 @@ GameFacts facts_of(const G& game) {
 template <Game G>
 class WholeGame final : public AnyGame {
   public:
-    explicit WholeGame(Shared<G> game) : game_(std::move(game)), facts_(facts_of(*game_)) {}
+    explicit WholeGame(Shared<G> game) : game_(std::move(game)), facts_(game_facts(*game_)) {}
 
     const GameFacts& facts() const override { return facts_; }
 

@@ -35,6 +35,9 @@ T add_to(T& field, T amount, bool shared) {
     return shared ? __atomic_add_fetch(&field, amount, __ATOMIC_RELAXED) : field += amount;
 }
 
+// Returns whether the flag was set already.
+inline bool test_and_set(bool& flag) { return __atomic_exchange_n(&flag, true, __ATOMIC_ACQUIRE); }
+
 // Writes `value` if the field is as expected. If not, `expected` becomes what it is.
 template <class T>
 bool compare_exchange(T& field, T& expected, std::type_identity_t<T> value) {

@@ -118,8 +118,7 @@ static_assert(sizeof(Node) == 32 && sizeof(Edge) == 32);
 class NodeLock {
   public:
     NodeLock(Node& node, bool shared) : flag_(shared ? &node.locked : nullptr) {
-        while (shared && __atomic_exchange_n(flag_, true, __ATOMIC_ACQUIRE))
-            std::this_thread::yield();
+        while (shared && test_and_set(*flag_)) std::this_thread::yield();
     }
     ~NodeLock() {
         if (flag_ != nullptr) store_release(*flag_, false);

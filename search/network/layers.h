@@ -12,8 +12,6 @@ template <int Size>
 using Vector = Eigen::Matrix<float, Size, 1>;
 template <int Size>
 using VectorAt = Eigen::Map<Vector<Size>, Eigen::Aligned32>;
-template <int Size>
-using ConstVectorAt = Eigen::Map<const Vector<Size>, Eigen::Aligned32>;
 using Head = Eigen::Map<Eigen::Matrix<float, Network::Outputs, Network::Middle>, Eigen::Aligned32>;
 
 // Outputs 0 to 3 are the leads to be gained. A seat's win logit is its final lead times the

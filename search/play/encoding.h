@@ -19,11 +19,12 @@ struct Rows {
 
 // One byte for each bit.
 inline void unpack(std::span<const Word> words, std::uint8_t* bytes) {
+    constexpr Word Ones = 0x0101010101010101;
+    constexpr Word Diagonal = 0x8040201008040201;  // bit n of byte n
 #ifdef __AVX2__
     using Bytes = std::uint8_t __attribute__((vector_size(32)));
     using Words = Word __attribute__((vector_size(32)));
-    constexpr Word Ones = 0x0101010101010101;
-    const auto bits = Bytes(Words{} + 0x8040201008040201);
+    const auto bits = Bytes(Words{} + Diagonal);
     for (const Word word : words)
         for (const Word half : {Word{0}, 4 * Ones}) {
             const Words sources = Words{0, Ones, 2 * Ones, 3 * Ones} + half;
@@ -36,8 +37,7 @@ inline void unpack(std::span<const Word> words, std::uint8_t* bytes) {
 #else
     for (const Word word : words)
         for (int shift = 0; shift < 64; shift += 8, bytes += 8) {
-            constexpr Word Ones = 0x0101010101010101;
-            const Word bits = (word >> shift & 0xff) * Ones & 0x8040201008040201;
+            const Word bits = (word >> shift & 0xff) * Ones & Diagonal;
             const Word eight = (bits + 0x7f * Ones) >> 7 & Ones;
             std::memcpy(bytes, &eight, sizeof eight);
         }

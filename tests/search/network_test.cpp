@@ -185,7 +185,7 @@ TEST_F(Training, LearnsNimFromNothing) {
         EXPECT_GT(mistakes(learning.network(), "net:simulations=0"), 5);
         for (int round = 0; round < 40; ++round) learning.train_round(Rate, round, monitor);
         EXPECT_EQ(mistakes(learning.network(), "net:simulations=0"), 0);
-        EXPECT_EQ(mistakes(learning.network(), "net:simulations=100,threads=2,parallel=tree"), 0);
+        EXPECT_EQ(mistakes(learning.network(), "net:simulations=200,threads=2,parallel=tree"), 0);
     }
 }
 

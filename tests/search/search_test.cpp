@@ -103,12 +103,12 @@ TEST(Search, FpuIsWhatAnUntriedMoveMustBeat) {
     EXPECT_EQ(tried("c=0,fpu=0.1,selection=puct"), 1);
 }
 
-// Seat 0 chooses a number eight times, and wins by how often that was 7. A playout shows what 7
-// is worth long before the root has tried each move more than a few times.
 TEST(Search, AMoveThatIsPresumedPoorIsStillTriedInTheEnd) {
     EXPECT_TRUE(searched("mcts:fpu=0.3,simulations=20000").moves.back().searched);
 }
 
+// Seat 0 chooses a number eight times, and wins by how often that was 7. A playout shows what 7
+// is worth long before the root has tried each move more than a few times.
 TEST(Search, RaveLearnsFromMovesThatArePlayedLater) {
     constexpr int Turns = 8;
     TreeGame game(2);

@@ -1,19 +1,10 @@
 #include "tests/games/assyria/match.h"
+#include "tests/support/errors.h"
 
 namespace nomads::assyria {
 namespace {
 
 using testing::ElementsAre;
-using testing::HasSubstr;
-
-std::string complaint(auto attempt) {
-    try {
-        attempt();
-    } catch (const Error& error) {
-        return error.what();
-    }
-    return "accepted";
-}
 
 std::string spelt(std::string_view text) { return Assyria::name(Assyria::parse(words_of(text))); }
 
@@ -54,14 +45,12 @@ TEST(AssyriaNotation, AMistakeGetsItsCauseAndTheNearestName) {
                                                           {"offer 4", "choose from 1, 2, 3"},
                                                           {"hut", "like \"hut a1\""},
                                                           {"pass 1", "nothing comes after"}})
-        EXPECT_THAT(complaint([&] { spelt(mistake.first); }), HasSubstr(mistake.second));
+        EXPECT_ERROR(spelt(mistake.first), mistake.second);
 }
 
 TEST(AssyriaOptions, UnknownOnesAreRefused) {
-    EXPECT_THAT(complaint([] { Assyria(2, table_of("'influence': 'simpel'")); }),
-                HasSubstr("did you mean simple?"));
-    EXPECT_THAT(complaint([] { Assyria(2, table_of("'wells': 3")); }),
-                HasSubstr("no option wells"));
+    EXPECT_ERROR(Assyria(2, table_of("'influence': 'simpel'")), "did you mean simple?");
+    EXPECT_ERROR(Assyria(2, table_of("'wells': 3")), "no option wells");
 }
 
 TEST(AssyriaTable, WhatIsLeftOutIsFilledInAndAHarvestHasNoFurtherKeys) {
@@ -134,20 +123,16 @@ TEST(AssyriaTable, AnImpossiblePositionIsRefusedWithItsFieldAndRule) {
               "the flood has just cleared"},
              {"'dignitaries': {'low': [0, 0, 0, 0, 0, 0], 'middle': [0, 0, 0, 0]}",
               "tribes[0].huts: a tribe has 10 huts"}})
-        EXPECT_THAT(complaint([&] { game.state_from(harvest_with(fault.first)); }),
-                    HasSubstr(fault.second))
-            << fault.first;
+        EXPECT_ERROR(game.state_from(harvest_with(fault.first)), fault.second) << fault.first;
 }
 
 TEST(AssyriaCheck, NoticesALostOrDoubledCard) {
     Match match(2);
     match.state.deck = without(match.state.deck, Card[Wild]);
-    EXPECT_THAT(complaint([&] { match.game.check(match.state); }),
-                HasSubstr("5 copies of wild, not 4"));
+    EXPECT_ERROR(match.game.check(match.state), "5 copies of wild, not 4");
     match.state.deck = FoodDeck;
     match.state.tribes[1].hand |= Card[0];
-    EXPECT_THAT(complaint([&] { match.game.check(match.state); }),
-                HasSubstr("3 copies of grape1, not 4"));
+    EXPECT_ERROR(match.game.check(match.state), "3 copies of grape1, not 4");
 }
 
 }  // namespace

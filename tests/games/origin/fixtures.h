@@ -106,8 +106,4 @@ struct Sitting {
     }
 };
 
-inline auto refused_with(const std::string& text) {
-    return testing::ThrowsMessage<Error>(testing::HasSubstr(text));
-}
-
 }  // namespace nomads::origin

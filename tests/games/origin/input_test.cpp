@@ -1,5 +1,6 @@
 #include "core/playout.h"
 #include "tests/games/origin/fixtures.h"
+#include "tests/support/errors.h"
 
 namespace nomads::origin {
 namespace {
@@ -14,7 +15,7 @@ TEST(OriginNotation, NamesTheNearestWord) {
                                    {"discard raid", "there is no objective raid"},
                                    {"play ?", "there is no card ?"},
                                    {"swap nile", "swap <region> <region>"}})
-        EXPECT_THAT([&] { game.parse(words_of(entry.first)); }, refused_with(entry.second));
+        EXPECT_ERROR(game.parse(words_of(entry.first)), entry.second);
     EXPECT_GE(game.parse(words_of("Keep ?")).id, game.num_moves());
     EXPECT_EQ(game.name(game.parse(words_of("play Long March"))), "play long-march");
     EXPECT_EQ(game.name(game.parse(words_of("evolve tan 13 nile"))), "evolve tan13 nile");
@@ -35,7 +36,7 @@ TEST(OriginOptions, WarnThatTheLastSeatCanBeWalledIn) {
     const Table options = json("{'evolve_from': 'own', 'recolour': false}");
     EXPECT_EQ(Origin(3, options).warnings().size(), 1U);
     EXPECT_EQ(Origin(2, options).warnings().size(), 0U);
-    EXPECT_THAT([] { Origin(2, json("{'max_turns': 61}")); }, refused_with("max_turns"));
+    EXPECT_ERROR(Origin(2, json("{'max_turns': 61}")), "max_turns");
 }
 
 TEST(OriginComponents, AreRefusedByField) {
@@ -58,7 +59,7 @@ TEST(OriginComponents, AreRefusedByField) {
         {"{'version': 2}", "version: this release reads only version 1"},
         {"{'boarders': []}", "did you mean borders?"}};
     for (const auto& entry : cases)
-        EXPECT_THAT([&] { game_with(small_components(entry.first)); }, refused_with(entry.second));
+        EXPECT_ERROR(game_with(small_components(entry.first)), entry.second);
 }
 
 // A ring of regions with as many straits, designs and cards as a file may have.
@@ -93,8 +94,8 @@ TEST(OriginComponents, MayReachEveryLimitButNotPassIt) {
         ASSERT_TRUE(same_bytes(game.state_from(game.table(state)), state));
         game.features(Origin::view(state, 3), words);
     }
-    EXPECT_THAT([] { game_with(largest_components(MaxRegions + 1)); },
-                refused_with("regions: has 65 entries, but the most is 64"));
+    EXPECT_ERROR(game_with(largest_components(MaxRegions + 1)),
+                 "regions: has 65 entries, but the most is 64");
 }
 
 TEST(OriginPositions, AreRefusedByTheRuleThatTheyBreak) {
@@ -120,8 +121,7 @@ TEST(OriginPositions, AreRefusedByTheRuleThatTheyBreak) {
         {"{'tribes': [{}, {'hand': ['clan']}], 'memory': {'p0': {'p1': ['clan']}}}",
          "holds a card that is ruled out"},
         {"{'tribe': []}", "did you mean tribes?"}};
-    for (const auto& entry : cases)
-        EXPECT_THAT([&] { Sitting{entry.first}; }, refused_with(entry.second));
+    for (const auto& entry : cases) EXPECT_ERROR(Sitting{entry.first}, entry.second);
 }
 
 TEST(OriginPositions, LeaveOutWhatCanBeWorkedOut) {
