@@ -130,6 +130,7 @@ class AnyTrainer {
     virtual ~AnyTrainer() = default;
     virtual TrainingProgress train_round(float rate, Word seed, Monitor& monitor,
                                          std::int64_t most_games = AnyNumberOfGames) = 0;
+    virtual TrainingProgress total() const = 0;
     virtual Network network() const = 0;
     virtual std::span<float> momentum() = 0;  // with the network, all that a checkpoint needs
 

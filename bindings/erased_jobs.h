@@ -230,6 +230,7 @@ class Trainer final : public AnyTrainer {
                                  std::int64_t most_games) override {
         return trainer_.train_round(rate, seed, monitor, most_games);
     }
+    TrainingProgress total() const override { return trainer_.total(); }
     Network network() const override { return trainer_.network(); }
     std::span<float> momentum() override { return trainer_.momentum(); }
     void play_against(const Entrant& opponent) override {

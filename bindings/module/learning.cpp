@@ -107,10 +107,15 @@ void bind_learning(py::module_& module) {
                  for (const int id : span_of(ids)) moves.emplace_back(id);
                  trainer.add_record(start, std::move(moves));
              })
+        .def("total",
+             [](const AnyTrainer& trainer) {
+                 const TrainingProgress total = trainer.total();
+                 return py::make_tuple(total.rounds, total.games, total.positions);
+             })
         .def("train_round", [](AnyTrainer& trainer, float rate, Word seed, std::int64_t games) {
             const TrainingProgress done = interruptibly(
                 [&](Monitor& monitor) { return trainer.train_round(rate, seed, monitor, games); });
-            return py::make_tuple(done.games, done.positions, done.loss.lead, done.loss.win,
+            return py::make_tuple(done.positions, done.loss.lead, done.loss.win,
                                   done.policy_choices, done.loss.policy);
         });
 

@@ -16,12 +16,14 @@ struct TrainingProgress {
     std::int64_t positions = 0;
     Network::Loss loss;  // summed over the positions, or for the policy over its choices
     std::int64_t policy_choices = 0;
+    std::int64_t rounds = 0;
 
     void operator+=(const TrainingProgress& other) {
         games += other.games;
         positions += other.positions;
         loss += other.loss;
         policy_choices += other.policy_choices;
+        rounds += other.rounds;
     }
 };
 
@@ -73,6 +75,9 @@ class Trainer {
     Network network() const { return network_; }
     std::span<float> momentum() { return learners_.momentum(); }
 
+    // Of all rounds so far. A caller that is interrupted as one returns can still count it.
+    const TrainingProgress& total() const { return total_; }
+
     // The opponent's network must outlive the trainer.
     void play_against(const Settings& settings, const Network* network) {
         opponents_.resize(players_.size());
@@ -111,6 +116,8 @@ class Trainer {
             progress += {games[i], std::ssize(pool.samples), {}, std::ssize(pool.policy_samples)};
         }
         progress.loss = learners_.learn(pools, rate, mix(seed, threads), monitor);
+        progress.rounds = 1;
+        total_ += progress;
         return progress;
     }
 
@@ -137,6 +144,7 @@ class Trainer {
     Network network_;
     int positions_each_;
     Learners learners_;
+    TrainingProgress total_;
     std::deque<Episodes<G>> players_;
     std::vector<std::unique_ptr<Agent<G>>> opponents_;  // one for each thread, or none
     std::vector<RecordedGame<G>> records_;

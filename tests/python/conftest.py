@@ -16,6 +16,8 @@ from subprocess import PIPE
 import pytest
 
 import nomads
+from nomads import _core
+from nomads._formats.weights import weights_file
 
 ROOT = Path(__file__).resolve().parents[2]
 SECONDS_TO_HANG = 300
@@ -119,3 +121,9 @@ def midgame(random_states):
         return choices[len(choices) // 2]
 
     return find
+
+
+@pytest.fixture(scope="session")
+def untrained():
+    """The bytes of a small file of weights."""
+    return lambda game, seed=1: weights_file(_core.Network.fresh(game._native, 64, seed), game)

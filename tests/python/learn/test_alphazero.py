@@ -46,9 +46,9 @@ def written(method, folder):
 
 
 def trained(method):
-    while not (step := method.advance(0, 10**6)).losses:
+    while not (losses := method.advance(0, 10**6)):
         pass
-    return step
+    return losses
 
 
 def test_it_learns_connect_four(tmp_path):
@@ -70,7 +70,7 @@ def test_it_learns_connect_four(tmp_path):
 def test_it_trains_with_chance_hidden_cards_and_more_players(midgame, tmp_path, name, players):
     state = midgame(name, players)
     method = AlphaZero(state.game, 1, 1, width=8, tables=1, simulations=2, batch=64, reuse=1)
-    assert np.isfinite(trained(method).losses["loss"])
+    assert np.isfinite(trained(method)["loss"])
     agent = nomads.model_agent(written(method, tmp_path), simulations=4)
     assert agent.choose(state) in state.legal_moves()
 
@@ -219,14 +219,16 @@ def test_a_run_starts_from_a_model_and_takes_its_width():
     np.testing.assert_equal(safetensors.numpy.load(method.weights({})), stored)
     with pytest.raises(ValueError, match="made for connect_four"):
         AlphaZero(nomads.game("assyria"), 1, 1, start=SAMPLE)
+    with pytest.raises(ValueError, match=r"have width \d+, not 33"):
+        AlphaZero(CONNECT_FOUR, 1, 1, start=SAMPLE, width=33).begin()
 
 
 def test_it_learns_from_stored_games(tmp_path):
     data = nomads.selfplay(CONNECT_FOUR, 8, simulations=10, seed=1, out=tmp_path)
     method = AlphaZero(CONNECT_FOUR, 1, 1, data=tmp_path, width=16, batch=32, rate=0.01)
     steps = [method.advance(0, 1) for _ in range(8)]
-    assert {(step.games, step.positions) for step in steps} == {(8, len(data))}
-    assert steps[-1].losses["loss"] < 0.9 * steps[0].losses["loss"]
+    assert method.learned_from() == (8 * 8, 8 * len(data))
+    assert steps[-1]["loss"] < 0.9 * steps[0]["loss"]
 
 
 def test_a_spec_names_a_file_of_the_default_model(tmp_path):
@@ -268,7 +270,8 @@ def test_an_agent_leaves_its_model_as_it_was_and_copies_choose_alike(midgame):
     assert [agent.choose(state) for _ in range(5)] == [twin.choose(state) for _ in range(5)]
     assert model.training
     torch.testing.assert_close(model.state_dict(), before)
-    assert pickle.loads(pickle.dumps(nomads.model_agent(SAMPLE))).choose(CONNECT_FOUR.new_state())
+    agent, state = nomads.model_agent(SAMPLE, seed=1), CONNECT_FOUR.new_state()
+    assert pickle.loads(pickle.dumps(agent)).choose(state) == agent.choose(state)
 
 
 def test_a_model_with_the_wrong_outputs_is_named():

@@ -46,10 +46,6 @@ def checkpoint_in(folder):
     return read_checkpoint(folder / "checkpoint.safetensors", CONNECT_FOUR)
 
 
-def header_of(path):
-    return read_header(path)
-
-
 def contents(folder):
     return {path.name: path.read_bytes() for path in folder.iterdir()}
 
@@ -65,22 +61,29 @@ def test_it_learns_connect_four(tmp_path):
 def test_it_trains_with_chance_hidden_cards_and_more_players(name, players, midgame, tmp_path):
     state = midgame(name, players)
     method = begun(state.game, threads=2, width=64)
-    step = method.advance(0, 20)
-    assert step.positions > step.games == 20
-    assert np.isfinite(list(step.losses.values())).all()
-    assert ("policy_loss" in step.losses) == (name == "origin")
+    losses = method.advance(0, 20)
+    games, positions = method.learned_from()
+    assert positions > games == 20
+    assert np.isfinite(list(losses.values())).all()
+    assert ("policy_loss" in losses) == (name == "origin")
     (tmp_path / "net").write_bytes(method.weights({}))
     assert nomads.agent(method.agent(tmp_path / "net", 0)).choose(state) in state.legal_moves()
 
 
-def test_a_budget_in_games_repeats_even_if_the_run_is_stopped(tmp_path):
-    def stop(run):
-        if run.games > 1000:
+@pytest.mark.parametrize("place", ["advance", "agent"], ids=["as a round returns", "in a match"])
+def test_a_budget_in_games_repeats_even_if_the_run_is_stopped(place, monkeypatch, tmp_path):
+    usual = getattr(TemporalDifference, place)
+
+    def then_stop(method, *arguments):
+        result = usual(method, *arguments)
+        if method.learned_from()[0] > 1000:
             raise KeyboardInterrupt
+        return result
 
     unbroken = train(tmp_path / "unbroken", games=3001, threads=3)
-    with pytest.raises(KeyboardInterrupt):
-        train(tmp_path / "stopped", games=3001, threads=3, callback=stop)
+    with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
+        patch.setattr(TemporalDifference, place, then_stop)
+        train(tmp_path / "stopped", games=3001, threads=3)
     stopped = train(tmp_path / "stopped", games=3001, threads=3)
     assert unbroken.games == stopped.games == 3001
     for name in ("best.safetensors", "latest.safetensors"):
@@ -94,9 +97,30 @@ def test_it_learns_from_the_files_of_self_play(tmp_path):
     nomads.selfplay(CONNECT_FOUR, 600, simulations=8, seed=1, out=tmp_path / "data", starts=starts)
     run = train(tmp_path / "run", games=3000, data=tmp_path / "data")
     assert share_of(run, "greedy").interval[0] > 0.7
-    assert "--data " in header_of(run.weights)["command"]
+    assert "--data " in read_header(run.weights)["command"]
     with pytest.raises(ValueError, match=r"games-0+\.safetensors: .*made for connect_four"):
         train(tmp_path / "other", "assyria", data=tmp_path / "data")
+
+
+def test_a_run_goes_on_when_its_data_moves_but_not_with_other_data(tmp_path):
+    for name in ("data", "other"):
+        nomads.selfplay(CONNECT_FOUR, 1, simulations=2, out=tmp_path / name)
+    train(tmp_path / "run", games=2, data=tmp_path / "data")
+    with pytest.raises(ValueError, match="this run has data="):
+        train(tmp_path / "run", games=4, data=tmp_path / "other")
+    assert train(tmp_path / "run", games=4, data=f"{tmp_path}/data/").games == 4
+    moved = (tmp_path / "data").rename(tmp_path / "moved")
+    assert train(tmp_path / "run", games=6, data=moved).games == 6
+
+
+def test_the_agent_of_a_best_response_stays_frozen(untrained, run_nomads, tmp_path):
+    (frozen := tmp_path / "frozen").write_bytes(untrained(CONNECT_FOUR))
+    train(tmp_path / "run", games=2, against=f"net:simulations=0,weights={frozen}")
+    again = [*COMMAND, "--games=4", "--out", tmp_path / "run"]
+    assert run_nomads(*again).stdout.endswith("best.safetensors,simulations=0\n")
+    frozen.write_bytes(untrained(CONNECT_FOUR, seed=2))
+    with pytest.raises(ValueError, match="the weights that against= names have changed"):
+        train(tmp_path / "run", games=6)
 
 
 def test_a_stored_game_that_breaks_the_rules_is_refused_by_its_file(tmp_path):
@@ -127,7 +151,7 @@ def test_a_run_starts_from_narrower_weights_for_fewer_seats_and_other_options(tm
     (tmp_path / "net").write_bytes(method.weights({}))
     report = nomads.match(three, [method.agent(tmp_path / "net", 0), "greedy"], games=30, seed=1)
     assert report.interval[0] > 0.5
-    assert header_of(tmp_path / "net")["earlier_commands"][-1] == header_of(two)["command"]
+    assert read_header(tmp_path / "net")["earlier_commands"][-1] == read_header(two)["command"]
 
 
 def test_a_wider_network_begins_with_the_opinions_of_its_start(midgame, tmp_path):
@@ -144,7 +168,8 @@ def test_a_run_on_another_map_starts_from_the_shipped_weights():
     box["regions"].append(box["regions"][0] | {"name": "atlantis"})
     box["borders"].append(["atlantis", "senegal"])
     method = begun(nomads.game("origin", components=box), start="shipped")
-    assert method.advance(0, 5).games == 5
+    method.advance(0, 5)
+    assert method.learned_from()[0] == 5
     assert len(method.save()[0]["policy.factors"]) > nomads.game("origin")._facts.factors
 
 
@@ -160,15 +185,15 @@ def test_the_curve_can_be_read_by_tensorboard(tmp_path):
 def test_the_command_starts_from_a_file_and_says_so_in_the_weights(run_nomads, tmp_path):
     first = train(tmp_path / "first run")
     run_nomads(*COMMAND, "--out", tmp_path / "second", "--minutes=0.001", "--start", first.weights)
-    header = header_of(tmp_path / "second" / "best.safetensors")
+    header = read_header(tmp_path / "second" / "best.safetensors")
     assert f"--start {shlex.quote(str(first.weights))}" in header["command"]
-    assert header["earlier_commands"] == [header_of(first.weights)["command"]]
+    assert header["earlier_commands"] == [read_header(first.weights)["command"]]
     with pytest.raises(ValueError, match=r"this run has start=.*first run"):
         train(tmp_path / "second", seed=None, start=None)
 
     first.weights.unlink()
     longer = train(tmp_path / "second", seed=None, minutes=0.02)
-    latest = header_of(longer.folder / "latest.safetensors")
+    latest = read_header(longer.folder / "latest.safetensors")
     assert latest["earlier_commands"] == header["earlier_commands"]
 
 
@@ -185,7 +210,7 @@ def test_a_run_reports_its_strength_and_keeps_the_checkpoint_that_won(tmp_path):
     assert set(ahead) == {True, False}
     assert sum(ahead) == sum(point.is_best for point in run.curve[1:])
     winners = [point.games for point in run.curve if point.is_best]
-    assert header_of(run.weights)["training_games"] == winners[-1]
+    assert read_header(run.weights)["training_games"] == winners[-1]
     with (tmp_path / "curve.csv").open(newline="") as file:
         assert [int(row["games"]) for row in csv.DictReader(file)] == [p.games for p in run.curve]
     assert (tmp_path / "curve.png").read_bytes().startswith(b"\x89PNG")
@@ -240,7 +265,7 @@ def test_the_command_goes_on_from_where_it_was_stopped(
 
 def test_weights_carry_a_command_that_fits_their_run(run_nomads, tmp_path):
     run = train(tmp_path / "run", rate=0.01)
-    program, *arguments = shlex.split(header_of(run.weights)["command"])
+    program, *arguments = shlex.split(read_header(run.weights)["command"])
     done = run_nomads(*arguments, "--json", cwd=tmp_path)
     assert (program, json.loads(done.stdout)["games"]) == ("nomads", run.games)
 
@@ -248,7 +273,7 @@ def test_weights_carry_a_command_that_fits_their_run(run_nomads, tmp_path):
 def test_the_command_of_a_run_names_components_that_were_given_as_a_dict(run_nomads, tmp_path):
     box = nomads.game("origin").components | {"start": "sahel"}
     run = train(tmp_path / "run", nomads.game("origin", components=box, max_turns=2))
-    arguments = shlex.split(header_of(run.weights)["command"])[1:]
+    arguments = shlex.split(read_header(run.weights)["command"])[1:]
     done = run_nomads(*arguments, "--json", cwd=tmp_path)  # another game's folder is refused
     assert json.loads(done.stdout)["games"] == run.games
 
@@ -329,7 +354,8 @@ def test_a_folder_that_a_spec_cannot_name_is_refused_with_the_cause(
         ({"method": "alphazro"}, "did you mean alphazero"),
         ({"method": "\udcff"}, "there is no method"),
         ({"widht": 64}, "did you mean width"),
-        ({"width": 100}, "width"),
+        ({"width": 100}, "^the width must be a multiple of 64"),
+        ({"width": 200, "start": "v1", "game": "origin"}, "^the width must be a multiple of 64"),
         ({"rate": float("nan")}, "rate must be"),
         ({"start": "shipped"}, "no weights ship for connect_four"),
         ({"start": "nowhere.safetensors"}, "nowhere.safetensors"),

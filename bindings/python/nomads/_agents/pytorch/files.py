@@ -74,5 +74,8 @@ class ModelFile:
             if (model := copy.deepcopy(self._template)) is None:
                 width = whole_number("width", self._header.get("width"), 1, MAX_WIDTH)
                 model = DefaultModel(game, width, seed=0)
+            wanted = description_of(model).get("width")
+            if wanted and (stored := self._header.get("width", wanted)) != wanted:
+                raise ValueError(f"these weights have width {printable(stored)}, not {wanted}")
             model.load_state_dict(tensors_like(model.state_dict(), self._arrays))
         return model.eval()

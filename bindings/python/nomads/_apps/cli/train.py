@@ -11,11 +11,13 @@ from nomads._apps.cli import common
 from nomads._apps.cli.sources import game_from
 from nomads._base.checks import printable, quoted
 from nomads._base.progress import progress_bar
+from nomads._formats.tensors import read_header
 from nomads._learn.training import run as training
 from nomads._learn.training.budget import USUAL_MINUTES, Budget
+from nomads._learn.training.checkpoint import TEXT_SETTINGS
 from nomads._learn.training.curve import CurvePoint, TrainingResult
 
-_FLAGS = ("start", "data", "against", "backend", "address")
+_FLAGS = (*TEXT_SETTINGS, "backend", "address")
 _LEGEND = "Wins, games (and margin in points) against {} | against its best checkpoint"
 
 
@@ -63,7 +65,7 @@ def train(
     threads: common.Threads = None,
     method: Annotated[str, typer.Option(help="td, or alphazero, which needs PyTorch.")] = "td",
     start: Annotated[
-        str | None, typer.Option(metavar="FILE", help='Weights to start from, or "shipped".')
+        str | None, typer.Option(metavar="FILE", help="Weights to start from, shipped or v1.")
     ] = None,
     data: Annotated[
         str | None, typer.Option(metavar="DIR", help="Learn from these games of nomads selfplay.")
@@ -127,4 +129,6 @@ def train(
         print("No match showed a gain, so the weights that it began with are kept as the best.")
     print(f"Learning curve: {printable(out / 'curve.png')} and curve.csv")
     # Search would expect the others to play as it does itself.
-    print(f"Play it as: net:weights={printable(run.weights)}{',simulations=0' * bool(against)}")
+    is_response = read_header(run.folder / training.CHECKPOINT_FILE)["settings"].get("against")
+    searchless = ",simulations=0" if is_response else ""
+    print(f"Play it as: net:weights={printable(run.weights)}{searchless}")

@@ -30,7 +30,7 @@ from nomads._base.files import PathLike, typed_path
 from nomads._base.jobs import check_backend
 from nomads._formats.tensors import Tensors
 from nomads._formats.weights import MODEL
-from nomads._learn.training.method import DivergedError, Step
+from nomads._learn.training.method import DivergedError, Losses
 from nomads._learn.training.replay import Replay, Samples, value_targets
 from nomads._learn.training.sources import (
     Counts,
@@ -103,6 +103,7 @@ class AlphaZero:
         )
         self._replay = Replay.empty(game)
         self._counts = Counts()
+        self._learned_from = 0, 0
         play = Play(game, seed, self._settings.tables, self.simulations)
         self._source: Source = LocalGames(play, self._model)
         if data is not None:
@@ -118,20 +119,24 @@ class AlphaZero:
             trained = _model_in(self._settings.start, self._model, self._game)
             self._model.load_state_dict(trained.state_dict())
 
-    def advance(self, progress: float, games_left: int) -> Step:
+    def advance(self, progress: float, games_left: int) -> Losses:
         self._counts.steps += 1
         seed = _core.mix(self._seed, self._counts.steps)
         with torch_threads(self._threads), torch_seed(seed, device_of(self._model)):
             data = self._source.next_games(self._counts, games_left)
             if data is None:
-                return Step(0, 0, {})
+                return {}
             targets = value_targets(data, self._settings.softness, self._settings.decay)
             self._replay = self._replay.extended(data, targets, self._settings.buffer)
             self._counts.owed += math.ceil(self._settings.reuse * len(data))
+            games, positions = self._learned_from
+            self._learned_from = games + len(data.scores), positions + len(data)
             updates = self._learn(progress, np.random.default_rng(seed))
         means = map(statistics.fmean, zip(*updates, strict=True))
-        losses = dict(zip(("loss", "policy_loss", "win_loss"), means, strict=False))
-        return Step(len(data.scores), len(data), losses)
+        return dict(zip(("loss", "policy_loss", "win_loss"), means, strict=False))
+
+    def learned_from(self) -> tuple[int, int]:
+        return self._learned_from
 
     def _learn(self, progress: float, rng: np.random.Generator) -> list[list[float]]:
         losses = []

@@ -3,9 +3,10 @@
 import inspect
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
-from typing import Any
+from typing import Any, get_type_hints
 
 from nomads._base.checks import checked_seed, native_text, printable, real_number, whole_number
+from nomads._base.files import typed_path
 from nomads._base.saving import write_atomically
 from nomads._formats.stamps import reading
 from nomads._formats.tensors import TensorFormat, Tensors
@@ -15,7 +16,6 @@ from nomads._model.game import Game
 
 CHECKPOINT = TensorFormat("checkpoint", 8 << 30, version=2)
 TEXT_SETTINGS = ("start", "data", "against")  # each has a flag of its own
-_NEVER_NONE = ("seconds", "games", "positions", "win_share", "win_share_low", "win_share_high")
 _OPPONENTS_OF_VERSION_1 = {
     "td": "mcts:simulations=1000,playouts=random",
     "alphazero": "mcts:simulations=100,playouts=random",
@@ -46,6 +46,8 @@ class Checkpoint:
     settings: dict[str, Any]
     state: dict[str, Any]
     tensors: Tensors
+    unknown: tuple[str, ...]
+    """The settings that it does not tell, so that any will do."""
 
     def restore(self, asked: History, method: Method) -> None:
         """Puts the method back where it was, unless this is another run's checkpoint."""
@@ -53,14 +55,21 @@ class Checkpoint:
         saved = {key: p.default for key, p in inspect.signature(type(method)).parameters.items()}
         saved |= self.history.identity | self.settings
         for key, value in (asked.identity | method.settings()).items():
-            # Earlier releases gave that one name to every compiled model.
-            if saved.get(key) != value and (key, saved.get(key)) != ("model", "OptimizedModule"):
+            if not _agree(key, saved.get(key), value) and key not in self.unknown:
                 raise ValueError(
                     f"{printable(self.path)}: this run has {key}={printable(saved.get(key))}, "
                     f"not {printable(value)}. Give the same settings, or another folder"
                 )
         with reading(self.path):
             method.restore(self.tensors, self.state)
+
+
+def _agree(setting: str, saved: Any, given: Any) -> bool:
+    """A folder of data may be named in another way, or have moved."""
+    if setting == "data" and saved and given:
+        was = typed_path(saved).resolve()
+        return not was.exists() or was == typed_path(given).resolve()
+    return bool(saved == given)
 
 
 def write_checkpoint(path: Path, game: Game, history: History, method: Method) -> None:
@@ -88,12 +97,15 @@ def read_checkpoint(path: Path, game: Game) -> Checkpoint:
             whole_number("positions", saved["positions"], 0, 2**63),
             list(map(_point_of, saved["curve"])),
         )
-        return Checkpoint(path, history, settings, dict(header["state"]), tensors)
+        # Earlier releases gave that one name to every compiled model.
+        unknown = ("model",) if settings.get("model") == "OptimizedModule" else ()
+        return Checkpoint(path, history, settings, dict(header["state"]), tensors, unknown)
 
 
 def _point_of(saved: dict[str, Any]) -> CurvePoint:
     point = CurvePoint(**saved)
-    for name, value in asdict(point).items():
-        if not isinstance(value, float | bool) and (value is not None or name in _NEVER_NONE):
+    for name, kind in get_type_hints(CurvePoint).items():
+        value = getattr(point, name)
+        if not isinstance(value, float | bool) and not (value is None and isinstance(None, kind)):
             real_number(f"the curve's {name}", value, -(2**63), 2**63)
     return point

@@ -16,6 +16,7 @@ from nomads._model.game import Game
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
+BEST = "best.safetensors"
 LOSSES = ("loss", "win_loss", "policy_loss")
 
 
@@ -82,7 +83,7 @@ class TrainingResult:
     @property
     def weights(self) -> Path:
         """The last checkpoint that was shown to be better than those before it."""
-        return self.folder / "best.safetensors"
+        return self.folder / BEST
 
     def plot(self) -> "Figure":
         from matplotlib.ticker import PercentFormatter

@@ -1,7 +1,6 @@
 """What a way of training offers to the run that drives it."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Protocol
 
@@ -12,12 +11,8 @@ class DivergedError(ValueError):
     """The loss or the weights are no longer finite."""
 
 
-@dataclass(frozen=True)
-class Step:
-    games: int
-    positions: int
-    losses: Mapping[str, float]
-    """Means, by the names of a CurvePoint's fields. Empty if nothing was trained."""
+Losses = Mapping[str, float]
+"""Means, by the names of a CurvePoint's fields. Empty if nothing was trained."""
 
 
 class Method(Protocol):
@@ -35,8 +30,11 @@ class Method(Protocol):
     def restore(self, tensors: Tensors, state: Mapping[str, Any]) -> None:
         """Raises ValueError if they do not fit."""
 
-    def advance(self, progress: float, games_left: int) -> Step:
+    def advance(self, progress: float, games_left: int) -> Losses:
         """Works for a moment. `progress` runs from 0 to 1. May raise DivergedError."""
+
+    def learned_from(self) -> tuple[int, int]:
+        """The games and positions since it was made, with any whose `advance` Ctrl-C cut short."""
 
     def save(self) -> tuple[Tensors, dict[str, Any]]:
         """All that is needed to go on: tensors, and JSON. It is also called after Ctrl-C."""

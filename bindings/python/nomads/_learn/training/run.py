@@ -34,14 +34,20 @@ from nomads._learn.training.checkpoint import (
     read_checkpoint,
     write_checkpoint,
 )
-from nomads._learn.training.curve import CurvePoint, TrainingResult, curve_csv, log_to_tensorboard
+from nomads._learn.training.curve import (
+    BEST,
+    CurvePoint,
+    TrainingResult,
+    curve_csv,
+    log_to_tensorboard,
+)
 from nomads._learn.training.measure import Measurement, affordable_deals, measure
 from nomads._learn.training.method import DivergedError, Method
 from nomads._learn.training.td import TemporalDifference
 from nomads._model.game import Game, game_of
 
 _METHODS = ["td", "alphazero"]
-_CHECKPOINT = "checkpoint.safetensors"
+CHECKPOINT_FILE = "checkpoint.safetensors"
 _CALLERS_OWN = {"model", "device", "backend", "address"}  # settings that no file may choose
 _SAVE_EVERY = 15
 _REPORT_EVERY = 0.25
@@ -73,16 +79,17 @@ def train(
     """
     game, threads, budget = game_of(game, players), threads_of(threads), Budget.of(minutes, games)
     game._require_features()
+    opponent = None if opponent is None else native_text("the opponent", opponent)
     make = _maker(method, settings)
     if tensorboard:
         optional_import("tensorboard", "tensorboard")
     out = typed_path(out)
     _require_nameable(out)
-    path = out / _CHECKPOINT
+    path = out / CHECKPOINT_FILE
     run_seed = seed_of(seed)
     with locked_folder(out) as folder:
         checkpoint = read_checkpoint(path, game) if path.exists() else None
-        if checkpoint is None and (folder / "best.safetensors").exists():
+        if checkpoint is None and (folder / BEST).exists():
             raise ValueError(
                 f"{printable(folder)}: it has weights but no checkpoint; use another folder"
             )
@@ -107,7 +114,7 @@ def train(
 
 def _require_nameable(folder: Path) -> None:
     """Weights are played by a spec, in which a folder like rate=0.1,seed=2 reads as settings."""
-    weights = str(folder / "best.safetensors")
+    weights = str(folder / BEST)
     with contextlib.suppress(ValueError):
         if Spec(f"net:weights={weights}").settings["weights"] == weights:
             return
@@ -151,6 +158,7 @@ class _Run:
 
     def __post_init__(self) -> None:
         self._began = time.monotonic() - self.history.seconds
+        self._earlier_games, self._earlier_positions = self.history.games, self.history.positions
         self._drawn = self.history.seconds
         self._losses: defaultdict[str, list[float]] = defaultdict(list)
         self._components = self.game._components_path
@@ -168,6 +176,7 @@ class _Run:
             kept = f"The last good checkpoint is kept in {printable(self.folder)}"
             raise DivergedError(f"{error}. {kept}; try a lower rate in a new folder") from None
         except KeyboardInterrupt:
+            self._count()
             self._save()
             if self.history.curve:
                 self._draw()
@@ -179,9 +188,10 @@ class _Run:
         history, budget = self.history, self.budget
         saved, reported = history.seconds, -math.inf
         while (measured := self._spent(history.curve[-1])) < budget.total:
-            if self._spent(history) < budget.total:  # or Ctrl-C came during the last matches
+            due = min(measured + budget.stage, budget.total)
+            if self._spent(history) < due:  # or Ctrl-C came during the matches
                 self._advance()
-            if self._spent(history) >= min(measured + budget.stage, budget.total):
+            if self._spent(history) >= due:
                 self._measure()
                 saved, reported = history.seconds, -math.inf
             elif history.seconds >= saved + _SAVE_EVERY:
@@ -197,12 +207,17 @@ class _Run:
     def _advance(self) -> None:
         history, budget = self.history, self.budget
         progress = self._spent(history) / budget.total
-        step = self.method.advance(progress, budget.games_left(history.games))
-        history.games += step.games
-        history.positions += step.positions
+        losses = self.method.advance(progress, budget.games_left(history.games))
+        self._count()
         history.seconds = time.monotonic() - self._began
-        for name, loss in step.losses.items():
+        for name, loss in losses.items():
             self._losses[name].append(loss)
+
+    def _count(self) -> None:
+        """It may be repeated, so that a round counts once wherever Ctrl-C comes."""
+        games, positions = self.method.learned_from()
+        self.history.games = self._earlier_games + games
+        self.history.positions = self._earlier_positions + positions
 
     def _measure(self) -> None:
         history, method = self.history, self.method
@@ -256,7 +271,7 @@ class _Run:
         return measure(self.game, agents, deals, seed, self.threads)
 
     def _save(self) -> None:
-        write_checkpoint(self.folder / _CHECKPOINT, self.game, self.history, self.method)
+        write_checkpoint(self.folder / CHECKPOINT_FILE, self.game, self.history, self.method)
         write_atomically(self.folder / "curve.csv", curve_csv(self.history.curve))
 
     def _draw(self) -> None:

@@ -16,7 +16,7 @@ from nomads._formats import shipped, weights
 from nomads._formats.stamps import reading
 from nomads._formats.tensors import Tensors, checked
 from nomads._learn.selfplay.files import data_paths, read_shard
-from nomads._learn.training.method import DivergedError, Step
+from nomads._learn.training.method import DivergedError, Losses
 from nomads._model.game import Game
 
 _USUAL = _core.Recipe()
@@ -52,12 +52,14 @@ class TemporalDifference:
         if start is None and width is None:
             width = _WIDTH
         self._width = None if width is None else whole_number("width", width, 64, 512)
+        if self._width and self._width % 64:
+            raise ValueError(f"the width must be a multiple of 64, not {self._width}")
         usual_rate = _HIDDEN_RATE if game._facts.hidden else _RATE
         self._rate = real_number("rate", usual_rate if rate is None else rate, 0, 1e6)
         self._recipe = _core.Recipe()
         self._recipe.decay = real_number("decay", decay, 0, 1)
         self._recipe.exploration = real_number("exploration", exploration, 0, 1)
-        self._rounds = 0
+        self._earlier_rounds = 0
         self._earlier_commands: list[str] = []
         has_v1 = shipped.path_of("v1", game.name, game.players) is not None
         usual = "net:simulations=0,weights=v1" if has_v1 else "mcts:simulations=100"
@@ -79,12 +81,15 @@ class TemporalDifference:
         self._train(self._fresh(self._width or _WIDTH) if start is None else self._read(start))
 
     def restore(self, tensors: Tensors, state: Mapping[str, Any]) -> None:
+        frozen = self._against and self._against.digest
+        if state.get("against", frozen) != frozen:
+            raise ValueError("the weights that against= names have changed since the run began")
         self._train(weights.network_of(tensors, self._game))
         if "momentum" in tensors:  # version 1 had none
             if not np.isfinite(checked(tensors, "momentum", (None,), np.float32)).all():
                 raise ValueError("the tensor momentum is not finite")
             self._trainer.set_momentum(tensors["momentum"])
-        self._rounds = whole_number("rounds", state.get("rounds"), 0, 2**63)
+        self._earlier_rounds = whole_number("rounds", state.get("rounds"), 0, 2**63)
         self._earlier_commands = _commands_in(state.get("earlier_commands"))
 
     def _fresh(self, width: int) -> _core.Network:
@@ -118,25 +123,32 @@ class TemporalDifference:
             for start, ids in data._games():
                 self._trainer.add_record((start or opening)._native, ids)
 
-    def advance(self, progress: float, games_left: int) -> Step:
+    def advance(self, progress: float, games_left: int) -> Losses:
         rate = self._rate * (1 - progress) * min(1, (self._rounds + 1) / _WARM_UP_ROUNDS)
         seed = _core.mix(self._seed, self._rounds)
         try:
-            games, positions, lead, win, choices, policy = self._trainer.train_round(
+            positions, lead, win, choices, policy = self._trainer.train_round(
                 rate, seed, games_left
             )
         except ValueError as error:
             raise DivergedError(error) from None
-        self._rounds += 1
         losses = {"policy_loss": policy / choices} if choices else {}
         if positions:
             losses |= {"loss": lead / positions, "win_loss": win / positions}
-        return Step(games, positions, losses)
+        return losses
+
+    @property
+    def _rounds(self) -> int:
+        return self._earlier_rounds + self._trainer.total()[0]
+
+    def learned_from(self) -> tuple[int, int]:
+        return self._trainer.total()[1:]
 
     def save(self) -> tuple[Tensors, dict[str, Any]]:
         tensors = weights.tensors_of(self._trainer.network(), np.float32)
         tensors["momentum"] = self._trainer.momentum()
-        return tensors, {"rounds": self._rounds, "earlier_commands": self._earlier_commands}
+        state = {"rounds": self._rounds, "earlier_commands": self._earlier_commands}
+        return tensors, state | {"against": self._against and self._against.digest}
 
     def weights(self, notes: Mapping[str, Any]) -> bytes:
         network = self._trainer.network()
