@@ -27,8 +27,8 @@ with atheris.instrument_imports(include=["nomads"]):
     from nomads._apps.host import Host
     from nomads._base.document import json_file
     from nomads._base.files import decode
+    from nomads._base.grammar import HEADER_KEYS
     from nomads._formats.load import parse, read_session
-    from nomads._formats.load.header import HEADER_KEYS
     from nomads._formats.session import Session
     from nomads._games.kit import examples
 

@@ -47,14 +47,13 @@ def commands_of(page):
 
 
 def at_a_small_size(arguments):
-    """With --help, a command that would wait for a person or a cluster still checks its flags."""
-    if arguments[0] in ("play", "serve", "engine") or "ray" in arguments:
+    """With --help, a command that would wait for a person still checks its flags."""
+    if arguments[0] in ("play", "serve"):
         return [*arguments, "--help"]
     smaller = {
         "best": ["--simulations=50"],
         "train": ["--minutes=0.001"],
         "match": ["--games=6"],
-        "tournament": ["--games=3"],
         "bench": ["--help"],
     }
     return arguments + smaller.get(arguments[0], [])

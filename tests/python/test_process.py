@@ -65,7 +65,7 @@ INTERRUPTED = """
             call()
         except KeyboardInterrupt:
             waits.append(time.process_time() - sent[-1])
-    assert search(state, simulations=50, threads=2).best in state.legal_moves()
+    assert search(state, simulations=2000, threads=2).stats.threads == 2
     print(json.dumps(waits))
 """
 
@@ -82,7 +82,8 @@ def test_a_forked_child_searches_on_threads_after_its_parent_has(output_of):
         import multiprocessing, nomads
         def visits(_=None):
             state = nomads.game("connect_four").new_state()
-            result = nomads.search(state, threads=2, parallel="root", seed=1)
+            result = nomads.search(state, simulations=2000, threads=2, parallel="root", seed=1)
+            assert result.stats.threads == 2
             return [entry.visits for entry in result.moves]
         in_parent = visits()
         with multiprocessing.get_context("fork").Pool(2) as pool:
@@ -169,11 +170,11 @@ def test_it_works_beside_torch_in_either_import_order(imports, output_of):
         torch.set_num_threads(2)
         state, found = nomads.game("connect_four").new_state(), []
         for _ in range(2):
-            found.append(nomads.search(state, simulations=500, threads=2).simulations)
+            found.append(nomads.search(state, simulations=2000, threads=2).stats.threads)
             found.append((torch.ones(256, 256) @ torch.ones(256, 256)).mean().item())
         print(json.dumps(found))
     """)
-    assert found == [500, 256, 500, 256]
+    assert found == [2, 256, 2, 256]
 
 
 SEEDED_SEARCHES = """

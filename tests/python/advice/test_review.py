@@ -11,10 +11,6 @@ BLUNDER = "game: connect_four\n1\n2\n1\n2\n1\n2\n7\n2\n"
 QUICK = {"agent": "mcts:playouts=random", "simulations": 100, "seed": 1}
 
 
-def record_of(session):
-    return nomads.Record(session.game, tuple(session.moves), session.seat)
-
-
 def opening(name, steps):
     session = Session(nomads.game(name).new_state())
     agent = nomads.agent("random", seed=1)
@@ -37,20 +33,20 @@ def test_a_blunder_is_found_with_the_better_move(run_nomads, tmp_path):
 
 
 def test_the_winning_move_costs_nothing():
-    last = nomads.review(record_of(parse(BLUNDER)), 1, **QUICK).turns[-1]
+    last = nomads.review(parse(BLUNDER).record(), 1, **QUICK).turns[-1]
     assert (last.cost, last.best, last.value) == (0, last.moves, 1)
 
 
 def test_a_full_record_and_one_seats_record_get_the_same_review():
     whole = opening("origin", 60)
-    own = nomads.review(record_of(whole.seen_by(1)), threads=1, **QUICK)
-    assert own.turns == nomads.review(record_of(whole), 1, threads=2, **QUICK).turns
+    own = nomads.review(whole.seen_by(1).record(), threads=1, **QUICK)
+    assert own.turns == nomads.review(whole.record(), 1, threads=2, **QUICK).turns
     assert any(turn.luck != 0 for turn in own.turns)
 
 
 def test_luck_falls_only_where_cards_are_drawn():
     session = opening("assyria", 50)
-    found = nomads.review(record_of(session), 0, **QUICK)
+    found = nomads.review(session.record(), 0, **QUICK)
     ends = [turn.step for turn in found.turns[1:]] + [len(session.moves)]
     for turn, end in zip(found.turns, ends, strict=True):
         drew = any(move.text.startswith("draw") for move in session.moves[turn.step : end])
@@ -71,7 +67,7 @@ def test_luck_falls_only_where_cards_are_drawn():
 )
 def test_what_cannot_be_reviewed_is_refused(text, arguments, message):
     with pytest.raises(ValueError, match=message):
-        nomads.review(record_of(parse(text)), **arguments)
+        nomads.review(parse(text).record(), **arguments)
 
 
 def test_two_seeds_agree_within_five_points_on_every_turn(shared_file):
@@ -83,13 +79,13 @@ def test_two_seeds_agree_within_five_points_on_every_turn(shared_file):
 
 
 def test_a_cost_is_told_from_its_noise():
-    *earlier, blunder = nomads.review(record_of(parse(BLUNDER)), 0, **QUICK).turns
+    *earlier, blunder = nomads.review(parse(BLUNDER).record(), 0, **QUICK).turns
     assert (blunder.within_noise, blunder.lead) == (False, 1)
     assert any(turn.noise > 0 and turn.within_noise for turn in earlier)
 
 
 def test_turns_are_filed_under_their_rounds_and_plotted_by_them():
-    found = nomads.review(record_of(opening("assyria", 90)), 0, **QUICK)
+    found = nomads.review(opening("assyria", 90).record(), 0, **QUICK)
     rounds = list(dict.fromkeys(turn.stage for turn in found.turns))
     assert rounds[:2] == ["round 1", "round 2"]
     ticks = found.plot().axes[-1].get_xticklabels()

@@ -4,8 +4,6 @@ import numpy as np
 import pytest
 
 import nomads
-from nomads import _core
-from nomads._formats import weights as _weights
 
 
 def hands(state):
@@ -59,9 +57,9 @@ def test_samples_vary_with_the_seed_alone_and_agree_with_the_view(twins):
 
 
 @pytest.fixture(scope="module")
-def weights(twins, tmp_path_factory):
+def weights(twins, untrained, tmp_path_factory):
     game, path = twins[0].game, tmp_path_factory.mktemp("weights") / "untrained.safetensors"
-    path.write_bytes(_weights.weights_file(_core.Network.fresh(game._native, 64, 1), game))
+    path.write_bytes(untrained(game))
     return path
 
 
@@ -70,7 +68,7 @@ def weights(twins, tmp_path_factory):
 def test_seeded_searches_are_the_same(agent, hidden, twins, weights):
     settings = {"agent": agent, "hidden": hidden, "threads": 2, "parallel": "root"}
     settings |= {"weights": weights} if agent == "net" else {}
-    ours, theirs = (nomads.search(state, simulations=100, seed=1, **settings) for state in twins)
+    ours, theirs = (nomads.search(state, simulations=2000, seed=1, **settings) for state in twins)
     assert ours.moves == theirs.moves
     assert len({entry.lead for entry in ours.moves}) > 1
 
@@ -93,3 +91,14 @@ def test_an_evaluator_is_shown_the_same_leaves(twins):
 def test_seeded_agents_choose_the_same(spec, twins):
     for seed in range(5):
         assert len({nomads.agent(spec, seed=seed).choose(state) for state in twins}) == 1
+
+
+@pytest.mark.parametrize("players", [2, 4])
+@pytest.mark.parametrize("simulations", [0, 100])
+def test_the_network_leaks_no_hidden_card(players, simulations, midgame):
+    state = midgame("origin", players)
+    twins = {state, *(state.view(state.player).sample(seed) for seed in range(4))}
+    results = [nomads.search(twin, agent="net", simulations=simulations, seed=1) for twin in twins]
+    assert len(twins) > 1
+    assert len({result.moves for result in results}) == 1
+    assert len({entry.lead for entry in results[0].moves}) > 1

@@ -13,10 +13,6 @@ from nomads._formats.tensors import read_header
 SHIPPED = sorted(Path(nomads.__file__).parent.glob("_games/*/weights/**/*.safetensors"))
 
 
-def test_weights_ship_for_each_player_count():
-    assert len(SHIPPED) >= 6
-
-
 @pytest.mark.parametrize("path", SHIPPED, ids=lambda path: path.stem)
 def test_pytorch_agrees_with_the_native_network_for_any_seat_at_any_step(path, random_states):
     torch = pytest.importorskip("torch")

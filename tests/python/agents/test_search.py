@@ -20,12 +20,12 @@ def connect_four(columns=""):
 def test_a_result_ranks_every_legal_move_with_a_playable_line(name, players, midgame):
     state = midgame(name, players)
     before = state.copy()
-    result = nomads.search(state, simulations=600, threads=2, seed=3)
+    result = nomads.search(state, simulations=2000, threads=2, seed=3)
     assert state == before
     assert sorted(entry.move for entry in result.moves) == state.legal_moves()
     visits = [entry.visits for entry in result.moves]
     assert (result.best, visits) == (result.moves[0].move, sorted(visits, reverse=True))
-    assert sum(visits) == result.simulations == 600
+    assert sum(visits) == result.simulations == 2000
     for entry in result.moves:
         assert 0 <= entry.value <= 1
         after = state.copy()
@@ -67,7 +67,7 @@ def test_a_seed_fixes_the_result(name, threads, midgame):
     state = midgame(name)
 
     def moves(position, seed):
-        settings = {"simulations": 300, "threads": threads, "parallel": "root"}
+        settings = {"simulations": 1000 * threads, "threads": threads, "parallel": "root"}
         return nomads.search(position, seed=seed, **settings).moves
 
     assert moves(state, 1) == moves(state.view(state.player), 1) != moves(state, 2)

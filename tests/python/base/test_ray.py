@@ -14,10 +14,8 @@ from pathlib import Path
 import pytest
 
 import nomads
-from nomads import _core
 from nomads._base.jobs import run_jobs
 from nomads._base.pickling import pickled
-from nomads._formats import weights as _weights
 
 pytestmark = pytest.mark.filterwarnings("ignore::ResourceWarning", "ignore::FutureWarning")
 
@@ -119,9 +117,9 @@ def test_a_job_that_no_node_can_run_is_refused(on_ray):
         nomads.match("assyria", ["mcts:threads=4", "random"], **on_ray)
 
 
-def test_a_match_has_the_same_games_as_a_local_one(on_ray, tmp_path):
+def test_a_match_has_the_same_games_as_a_local_one(untrained, on_ray, tmp_path):
     game, weights = nomads.game("origin", 3), tmp_path / "net.safetensors"
-    weights.write_bytes(_weights.weights_file(_core.Network.fresh(game._native, 64, 1), game))
+    weights.write_bytes(untrained(game))
     agents = [f"net:simulations=0,weights={weights}", "mcts:simulations=4", "random"]
     remote = nomads.match(game, agents, games=10, seed=1, out=tmp_path / "match", **on_ray)
     local = nomads.match(game, agents, games=10, seed=1)

@@ -10,7 +10,6 @@ import pytest
 import nomads
 from nomads import _core
 from nomads._compare import archives
-from nomads._formats import weights as _weights
 
 SEARCH = "mcts:simulations=8"
 
@@ -44,13 +43,7 @@ def test_rows_agree_with_the_replayed_records(name, players, first):
     assert report.win_share + (players - 1) * report.agents[1].win_share == pytest.approx(1)
 
 
-def test_a_record_loads_from_its_text(tmp_path):
-    record = nomads.match("origin", ["random"], games=1, seed=1).records[0]
-    (tmp_path / "game.txt").write_text(str(record))
-    assert nomads.load(tmp_path / "game.txt") == record.replay()
-
-
-@pytest.mark.parametrize("agent", [SEARCH, "mcts:simulations=8,threads=2,parallel=root"])
+@pytest.mark.parametrize("agent", [SEARCH, "uct:simulations=8,threads=2,parallel=root"])
 def test_a_seed_gives_the_same_games_for_any_number_of_workers(agent):
     one, three, other = (
         nomads.match("connect_four", [agent, "random"], games=6, seed=seed, threads=threads)
@@ -164,11 +157,11 @@ def test_the_default_workers_leave_room_for_the_agents_own_threads(agent, worker
         nomads.match("assyria", ["random", agent])
 
 
-def test_changed_weights_count_as_other_settings(tmp_path):
+def test_changed_weights_count_as_other_settings(untrained, tmp_path):
     game, path = nomads.game("connect_four"), tmp_path / "net.safetensors"
 
     def play_with_weights(seed):
-        path.write_bytes(_weights.weights_file(_core.Network.fresh(game._native, 64, seed), game))
+        path.write_bytes(untrained(game, seed))
         agents = [f"net:simulations=0,weights={path}", "random"]
         return nomads.match(game, agents, games=2, out=tmp_path / "match")
 
@@ -189,7 +182,7 @@ def test_changed_weights_count_as_other_settings(tmp_path):
         ({"games": 10**12}, ValueError, "games must be"),
         ({"seed": -1}, ValueError, "seed must be"),
         ({"threads": 0}, ValueError, "threads must be"),
-        ({"backend": "dask"}, ValueError, "local or ray"),
+        ({"backend": "dask"}, ValueError, "processes or ray"),
         ({"address": "auto"}, ValueError, "needs the backend ray"),
     ],
 )

@@ -12,7 +12,6 @@ import safetensors
 import safetensors.numpy
 
 import nomads
-from nomads import _core
 from nomads._agents.registry import respelled
 from nomads._formats import weights as _weights
 from nomads._formats.tensors import pack
@@ -74,9 +73,9 @@ def test_what_is_not_the_spec_of_a_search_is_compared_as_it_is(spec):
     assert respelled(spec) == spec
 
 
-def test_weights_from_before_an_option_fit_its_default_alone(tmp_path):
+def test_weights_from_before_an_option_fit_its_default_alone(untrained, tmp_path):
     game, path = nomads.game("assyria"), tmp_path / "old.safetensors"
-    path.write_bytes(_weights.weights_file(_core.Network.fresh(game._native, 64, 1), game))
+    path.write_bytes(untrained(game))
     edit_header(path, json.dumps(game.options), "{}")
     assert _weights.load_weights(path, game).network.width() == 64
     with pytest.raises(ValueError, match="made for the options"):

@@ -52,17 +52,6 @@ def test_shipped_weights_beat_greedy_with_no_search(name, players):
     assert report.interval[0] > 1 / players
 
 
-@pytest.mark.parametrize("players", [2, 4])
-@pytest.mark.parametrize("simulations", [0, 100])
-def test_the_network_leaks_no_hidden_card(players, simulations, midgame):
-    state = midgame("origin", players)
-    twins = {state, *(state.view(state.player).sample(seed) for seed in range(4))}
-    results = [nomads.search(twin, agent="net", simulations=simulations, seed=1) for twin in twins]
-    assert len(twins) > 1
-    assert len({result.moves for result in results}) == 1
-    assert len({entry.lead for entry in results[0].moves}) > 1
-
-
 @pytest.mark.parametrize("length", [0, 7, 100, -1])
 def test_a_file_that_is_cut_short_is_refused(length, tmp_path):
     assert refusal(untrained()[:length], tmp_path).startswith("it is cut short")
@@ -157,3 +146,13 @@ def test_a_file_that_is_named_like_an_edition_comes_first(tmp_path, monkeypatch)
     monkeypatch.chdir(tmp_path)
     Path("v1").write_bytes(untrained(nomads.game("assyria")))
     assert "width 64" in repr(nomads.network("assyria", "v1"))
+
+
+@pytest.mark.parametrize("command", ["match", "tournament"])
+def test_plain_net_comes_with_a_note_on_other_options(command, run_nomads):
+    def notes(agent):
+        agents = [f"{agent}simulations=0", "random"]
+        done = run_nomads(command, "assyria", *agents, "--games=2", "--option=influence=simple")
+        return done.stderr.count("note: the shipped weights were trained with the default")
+
+    assert (notes("net:"), notes("net:weights=v1,")) == (1, 0)

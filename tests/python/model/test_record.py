@@ -37,3 +37,9 @@ def test_a_seats_record_keeps_no_secret_of_its_start(midgame):
     assert one.seen_by(0) == other.seen_by(0) == nomads.Record(view.game, (), 0, view)
     with pytest.raises(ValueError, match="cannot start from"):
         nomads.Record(nomads.game("assyria"), (), start=view)
+
+
+def test_a_record_loads_from_its_text(tmp_path):
+    record = nomads.match("origin", ["random"], games=1, seed=1).records[0]
+    (tmp_path / "game.txt").write_text(str(record))
+    assert nomads.load(tmp_path / "game.txt") == record.replay()

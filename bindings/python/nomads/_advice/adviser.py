@@ -14,7 +14,7 @@ from nomads._agents.result import SearchResult
 from nomads._agents.search import analyse
 from nomads._agents.spec import MAX_SECONDS, MAX_SIMULATIONS, MIN_SECONDS, Spec
 from nomads._base.checks import quoted, seed_of, threads_of
-from nomads._formats.shipped import default_agent
+from nomads._formats.shipped import default_agent, options_note
 from nomads._games.kit import kit_of
 from nomads._model.game import Game
 from nomads._model.state import State, View, movers_view
@@ -55,6 +55,8 @@ class Adviser:
         given = {"simulations": simulations, "seconds": seconds, "threads": threads}
         given = {key: value for key, value in given.items() if value is not None}
         self.spec = Spec(spec, given)
+        if self.spec.is_plain_net:
+            self.note = options_note(game)
         if given and self.spec.name in ("random", "greedy", "py"):
             self.note = f"this agent does not search, so it has no use for {' or '.join(given)}"
             self.spec = Spec(spec)

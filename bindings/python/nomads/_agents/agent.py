@@ -13,7 +13,7 @@ from nomads._agents.result import SearchResult, result_of
 from nomads._agents.spec import Spec
 from nomads._base.checks import printable, quoted, seed_of
 from nomads._base.errors import if_memory_runs_out
-from nomads._formats.shipped import edition_with, weights_named
+from nomads._formats.shipped import weights_named
 from nomads._model.game import Game, Move
 from nomads._model.state import State, View, movers_view
 
@@ -73,7 +73,7 @@ def unshared(agent: Chooser, seated: Iterable[object]) -> Chooser:
 class Entrant:
     """A native agent's spec, with the weights that it names for a game. It pickles."""
 
-    def __init__(self, spec: Spec, game: Game) -> None:
+    def __init__(self, spec: Spec, game: Game, stored_digest: object = None) -> None:
         if spec.kind == "model":
             raise ValueError(
                 f"{printable(spec.weights)} holds a PyTorch model, and only native agents can play "
@@ -82,12 +82,7 @@ class Entrant:
             )
         self.spec, self.weights = spec, None
         if spec.name == "net" and spec.searches:  # a fault in the settings is named first
-            self.weights = weights_named(spec.weights, game)
-
-    def go_on_with(self, digest: object, game: Game) -> None:
-        """Stored games of plain `net` go on with the weights that shipped when they were begun."""
-        if self.weights and self.spec.weights is None:
-            self.weights = edition_with(digest, game) or self.weights
+            self.weights = weights_named(spec.weights, game, stored_digest)
 
     @property
     def digest(self) -> str | None:

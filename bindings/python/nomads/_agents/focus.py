@@ -5,8 +5,7 @@ from typing import SupportsIndex
 
 from nomads import _core
 from nomads._base.checks import real_number, whole_number
-from nomads._model.game import Move
-from nomads._model.starts import state_of
+from nomads._model.game import Move, state_of
 from nomads._model.state import State, View
 
 MAX_TURNS = 100

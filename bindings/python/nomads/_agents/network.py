@@ -16,8 +16,7 @@ from nomads._base.saving import write_atomically
 from nomads._formats.shipped import weights_named
 from nomads._formats.tensors import Tensors
 from nomads._formats.weights import network_of, tensors_of, weights_file
-from nomads._model.game import Game, game_of
-from nomads._model.starts import require_same_game
+from nomads._model.game import Game, game_of, require_same_game
 from nomads._model.state import View
 
 if TYPE_CHECKING:

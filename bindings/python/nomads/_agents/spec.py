@@ -79,6 +79,11 @@ class Spec:
         """Whether it is a native search, which gives figures and takes a budget."""
         return self.kind == "native" and "threads" in self.settings
 
+    @property
+    def is_plain_net(self) -> bool:
+        """Whether it leaves the choice of weights to nomads."""
+        return self.name == "net" and self.weights is None
+
     def __str__(self) -> str:
         """A native agent has every setting spelled out."""
         return self.native.spec() if self.kind == "native" else self.text.strip()

@@ -17,7 +17,6 @@ from nomads._base.checks import quoted
 from nomads._formats.load.moves import meant_by, readings, typed_entries
 from nomads._formats.session import Session
 from nomads._model.game import Move
-from nomads._model.record import Record
 from nomads._model.state import State, View, movers_view
 
 
@@ -186,10 +185,8 @@ class Host:
         known = self._informed.pop(seat, None)
         chooser, observed = known or (make_agent(spec, _core.mix(self._seed, seat)), 0)
         if callable(observe := getattr(chooser, "observe", None)):
-            session = self.session
-            record = Record(session.game, tuple(session.moves), session.seat, session.start)
             with blame_agent(spec.text):
-                for move in record.seen_by(seat).moves[observed:]:
+                for move in self.session.record().seen_by(seat).moves[observed:]:
                     observe(move)
         self._informed[seat] = chooser, len(self.session.moves)
         return chooser

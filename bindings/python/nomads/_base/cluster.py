@@ -1,6 +1,7 @@
 """Running jobs on a Ray cluster."""
 
 import contextlib
+import functools
 import importlib
 import itertools
 import logging
@@ -36,14 +37,15 @@ def run_on_ray(
     jobs: Iterator[Callable[[], _Result]], address: str | None, cpus: int
 ) -> Iterator[_Result]:
     with _connected(address):
-        _require_node(cpus, gpus=0)
+        require_node = functools.cache(_require_node)
+        require_node(cpus, gpus=0)
         task = ray.remote(num_cpus=cpus, max_retries=_RETRIES)(_runner(NOMADS_VERSION))
 
         def send(job: Callable[[], _Result]) -> Any:
             data, uses_gpu = pickled(job)
             if not uses_gpu:
                 return task.remote(data)
-            _require_node(cpus, gpus=1)
+            require_node(cpus, gpus=1)
             return task.options(num_gpus=1).remote(data)
 
         running: list[Any] = []

@@ -11,7 +11,7 @@ from typing import Any
 from nomads._base.checks import quoted
 from nomads._base.errors import InputError, in_file, together
 from nomads._base.files import plain
-from nomads._base.grammar import MAX_NESTING, TOO_DEEP, Parser, Path, key_of
+from nomads._base.grammar import MAX_NESTING, TOO_DEEP, KeyPath, Parser, key_of
 
 _MOST_TITLES = 1000  # lines, each of which is compared with every key and every move
 _MOST_DOTS = 32  # in a line for tomllib, whose memory grows with the square of a dotted key
@@ -77,7 +77,7 @@ class Document:
         return bool(self.moves) and self._lines.get((key,), 0) > self.moves[0][0]
 
     @functools.cached_property
-    def _lines(self) -> dict[Path, int]:
+    def _lines(self) -> dict[KeyPath, int]:
         """No strict parser says where a key stood, so the grammar is asked, as far as it gets."""
         loose = Parser(self._body, self.name)
         if self.syntax != "JSON" or "\n" in self._body.strip():

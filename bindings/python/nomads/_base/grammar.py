@@ -22,6 +22,8 @@ from nomads._base.errors import in_file
 
 MAX_NESTING = 16
 TOO_DEEP = f"it is nested deeper than the limit of {MAX_NESTING} levels"
+PLAYER_KEYS = ["names", "colours", "colors"]
+HEADER_KEYS = ["game", "players", "seat", "version", "rules", "fingerprint", "moves", *PLAYER_KEYS]
 TITLE_KEYS = ("title", "name", "date", "event")
 
 _VERBATIM_KEYS = (*TITLE_KEYS, "game", "components", "fingerprint")  # never lists or numbers
@@ -42,8 +44,8 @@ _ENTRY = rf"(?!\d++{_BLANKS}:){_KEYS}(?P<sign>=|:[,;]*+)"  # "12: pass" is a num
 _MOVE_LINES = r"(?:(?!(?i:moves))\w[^\n#=:]*+\n)++"  # nothing else can begin so
 _LITERAL = r"true|false|null|-?(?:0|[1-9]\d{0,14})(?:\.\d++)?"
 
-Path = tuple[str, ...]
-Place = tuple[dict[str, Any], Path]
+KeyPath = tuple[str, ...]
+Place = tuple[dict[str, Any], KeyPath]
 
 
 def key_of(text: str) -> str:
@@ -59,7 +61,7 @@ class Parser:
         """Until a sign of "TOML" or "JSON" is met."""
         self.entries: dict[str, Any] = {}
         self.moves: list[tuple[int, str]] = []
-        self.lines: dict[Path, int] = {}
+        self.lines: dict[KeyPath, int] = {}
         self._text, self._name = text, name
         self._at, self._line = 0, 1
 
@@ -103,7 +105,7 @@ class Parser:
         self.lines[path] = self._line
         return section, path
 
-    def _entry(self, table: dict[str, Any], path: Path) -> None:
+    def _entry(self, table: dict[str, Any], path: KeyPath) -> None:
         line, values = self._line, list[Any]()
         if path[-1] in _VERBATIM_KEYS and (text := self._take(_FREE_TEXT)):
             values.append(text[0].strip(",; \t"))
@@ -115,7 +117,7 @@ class Parser:
         if values or self.syntax == "record":
             self._add(table, path, values if len(values) > 1 else next(iter(values), None), line)
 
-    def _value(self, path: Path) -> Any:
+    def _value(self, path: KeyPath) -> Any:
         self.lines.setdefault(path, self._line)
         if len(path) > MAX_NESTING:
             raise in_file(TOO_DEEP, self._name)
@@ -129,7 +131,7 @@ class Parser:
         literal = word.lower().removeprefix("+")
         return json.loads(literal) if re.fullmatch(_LITERAL, literal, re.ASCII) else word
 
-    def _object(self, entries: dict[str, Any], path: Path) -> dict[str, Any]:
+    def _object(self, entries: dict[str, Any], path: KeyPath) -> dict[str, Any]:
         for _ in self._items("}"):
             table, inner = self._place(entries, path, self._expect(_KEYS, "a key"))
             line = self._line
@@ -148,7 +150,7 @@ class Parser:
             self._take(_GAP)
             self._expect(f",|(?={closer})", f"a comma or {closer}")
 
-    def _place(self, table: Any, path: Path, found: re.Match[str]) -> Place:
+    def _place(self, table: Any, path: KeyPath, found: re.Match[str]) -> Place:
         """The table that holds the last of some dotted keys, and the whole path to that key."""
         *parents, last = map(self._key, re.findall(_KEY, found["keys"]))
         if parents and len(path) + len(parents) >= MAX_NESTING:
@@ -157,7 +159,7 @@ class Parser:
             table, path = self._inside(table, (*path, key if path else key_of(key)))
         return table, (*path, last if path else key_of(last))
 
-    def _inside(self, table: dict[str, Any], path: Path) -> Place:
+    def _inside(self, table: dict[str, Any], path: KeyPath) -> Place:
         """The table under the last key of the path, or the latest of several."""
         inner = table.setdefault(path[-1], {})
         if isinstance(inner, list) and inner:
@@ -166,7 +168,7 @@ class Parser:
             self._refuse("its name already has another kind of value")
         return inner, path
 
-    def _add(self, table: dict[str, Any], path: Path, value: Any, line: int) -> None:
+    def _add(self, table: dict[str, Any], path: KeyPath, value: Any, line: int) -> None:
         if path[-1] in table:
             raise in_file(f"{quoted(path[-1])} is given twice", self._name, line)
         table[path[-1]], self.lines[path] = value, line

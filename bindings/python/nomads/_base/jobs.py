@@ -13,7 +13,7 @@ _Result = TypeVar("_Result")
 def check_backend(backend: str, address: str | None) -> None:
     """Refuses a wrong choice before any work is done."""
     if backend not in BACKENDS:
-        raise ValueError(f"backend must be processes, local or ray, not {quoted(backend)}")
+        raise ValueError(f"backend must be local, processes or ray, not {quoted(backend)}")
     if address is not None and backend != "ray":
         raise ValueError("an address is that of a Ray cluster, so it needs the backend ray")
     if backend == "ray":

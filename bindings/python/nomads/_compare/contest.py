@@ -17,7 +17,7 @@ from nomads._base.progress import console, progress_bar
 from nomads._base.saving import locked_folder, write_atomically
 from nomads._compare import folder
 from nomads._compare.archives import ReplayedMoves, StoredMoves
-from nomads._compare.contestants import Entry, Listed, NativeContestant, enter
+from nomads._compare.contestants import Entry, Listed, enter
 from nomads._compare.jobs import AgentError, Job, Keep
 from nomads._compare.pieces import play_in_pieces
 from nomads._compare.report import Report
@@ -86,7 +86,7 @@ class Contest(Generic[_Report]):
         starts = starts_of(self.game, starts)
         self.schedule = replace(self.schedule, starts=starts, time_limit=time_limit)
         self.seed = seed_of(seed)
-        self._contestants = enter(agents, self.game)
+        self._contestants = enter(agents, self.game, [] if out is None else folder.digests_in(out))
         self.entries = [contestant.entry for contestant in self._contestants]
         own_threads = max(contestant.threads for contestant in self._contestants)
         if threads is not None:
@@ -135,10 +135,6 @@ class Contest(Generic[_Report]):
 
     def _claim(self, path: Path, seed: int | None, agents: Listed) -> None:
         """The settings are all that the games and results depend on, but the seed."""
-        for contestant, digest in zip(self._contestants, folder.digests_in(path), strict=False):
-            if isinstance(contestant, NativeContestant):
-                contestant.go_on_with(digest, self.game)
-        self.entries = [contestant.entry for contestant in self._contestants]
         settings = stamp(self.kind, VERSION, self.game) | {
             "agents": [  # a label may be all that tells two objects of one class apart
                 {"spec": entry.spec, "weights": entry.weights, "label": label}

@@ -1,7 +1,7 @@
 """The agents of a match or a tournament, in a form that can be seated here or on a cluster."""
 
 from collections import Counter
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -41,16 +41,12 @@ class Entry:
 class NativeContestant:
     """It carries its weights, so that a file which changes or is on one node only does no harm."""
 
-    def __init__(self, spec: Spec, game: Game) -> None:
-        self._entrant = Entrant(spec, game)
+    def __init__(self, spec: Spec, game: Game, stored_digest: object) -> None:
+        self._entrant = Entrant(spec, game, stored_digest)
         self.threads: int = spec.settings.get("threads", 1)
         self.searches = spec.searches
         cheats = spec.settings.get("hidden") == "oracle"
         self.entry = Entry(spec.text.strip(), str(spec), self._entrant.digest, cheats)
-
-    def go_on_with(self, digest: object, game: Game) -> None:
-        self._entrant.go_on_with(digest, game)
-        self.entry = replace(self.entry, weights=self._entrant.digest)
 
     def player(self, _copy: int) -> _core.Entrant:
         return self._entrant.native
@@ -100,12 +96,14 @@ def listed(agents: Agents) -> Listed:
     return list(agents.items())
 
 
-def enter(agents: Listed, game: Game) -> list[Contestant]:
+def enter(agents: Listed, game: Game, stored_digests: Sequence[object] = ()) -> list[Contestant]:
     """A contestant for each agent, with names that differ."""
     contestants = []
     names: Counter[str] = Counter()
+    digests = dict(enumerate(stored_digests))
     for index, (label, agent) in enumerate(agents):
-        contestant = _contestant(agent, game, [earlier for _, earlier in agents[:index]])
+        earlier = [each for _, each in agents[:index]]
+        contestant = _contestant(agent, game, earlier, digests.get(index))
         name = label or contestant.entry.name
         names[name] += 1
         name += f" #{names[name]}" if names[name] > 1 else ""
@@ -114,9 +112,11 @@ def enter(agents: Listed, game: Game) -> list[Contestant]:
     return contestants
 
 
-def _contestant(agent: str | Chooser, game: Game, earlier: list[str | Chooser]) -> Contestant:
+def _contestant(
+    agent: str | Chooser, game: Game, earlier: list[str | Chooser], digest: object
+) -> Contestant:
     agent = agent.spec if type(agent) is Agent else agent  # a subclass may choose otherwise
     if not isinstance(agent, str):
         return PythonContestant(unshared(agent, earlier))
     spec = Spec(agent)
-    return NativeContestant(spec, game) if spec.kind == "native" else PythonContestant(spec)
+    return NativeContestant(spec, game, digest) if spec.kind == "native" else PythonContestant(spec)

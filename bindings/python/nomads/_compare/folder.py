@@ -13,6 +13,7 @@ import numpy as np
 
 from nomads._agents.registry import respelled
 from nomads._base.checks import checked_seed, printable, quoted, real_number, seed_of, whole_number
+from nomads._base.files import PathLike, typed_path
 from nomads._base.saving import write_atomically
 from nomads._compare.results import MOVE, PER_GAME, PER_SLOT, Batch, Ledger, per_slot
 from nomads._compare.schedule import MAX_GAMES, Schedule
@@ -37,10 +38,10 @@ def write_json(path: Path, data: Mapping[str, Any]) -> None:
     write_atomically(path, json.dumps(data, indent=2, allow_nan=False).encode() + b"\n")
 
 
-def digests_in(folder: Path) -> list[object]:
+def digests_in(folder: PathLike) -> list[object]:
     """Of the stored agents' weights. Settings that are amiss are left for `claim` to report."""
     try:
-        return [agent["weights"] for agent in read_settings(folder)["agents"]]
+        return [agent["weights"] for agent in read_settings(typed_path(folder))["agents"]]
     except (OSError, ValueError, KeyError, TypeError):
         return []
 

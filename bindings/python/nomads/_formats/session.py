@@ -121,9 +121,20 @@ class Session:
             yield position.copy(), move
             position.play(move)
 
+    def record(self) -> Record:
+        return Record(self.game, tuple(self.moves), self.seat, self.start)
+
+    def rename(self, names: list[str] | None, colours: list[str] | None) -> None:
+        """None leaves those as they are."""
+        self.seats = Seats.of(
+            self.game.players,
+            self.seats.names if names is None else names,
+            self.seats.colours if colours is None else colours,
+        )
+
     def seen_by(self, seat: int) -> Session:
         """The same game as one seat saw it."""
-        moves = Record(self.game, tuple(self.moves), self.seat, self.start).seen_by(seat).moves
+        moves = self.record().seen_by(seat).moves
         if isinstance(self.given, View):
             return self.copy()
         return Session(self.given.view(seat), moves, self.seats, self.assumed)

@@ -46,18 +46,22 @@ def why_none_serve(game: Game) -> str | None:
     return None
 
 
-def weights_named(name: PathLike | None, game: Game) -> Weights:
-    """A user's file, an edition for any options and components, or by default those that serve."""
+def weights_named(name: PathLike | None, game: Game, stored_digest: object = None) -> Weights:
+    """A user's file, an edition for any options and components, or by default those that serve.
+
+    Stored games go on with the edition that was the default when they were begun.
+    """
     if name is not None:
         path = named_path(name, game)
         return _load_shipped(path, game) if path else load_weights(typed_path(name), game)
     path, why_none = path_of("shipped", game.name, game.players), why_none_serve(game)
     if path is None or why_none:
         raise ValueError(f"{why_none}: train some and give weights=FILE, or use mcts")
-    return _load_shipped(path, game)
+    stored = _edition_with(stored_digest, game) if stored_digest else None
+    return stored or _load_shipped(path, game)
 
 
-def edition_with(digest: object, game: Game) -> Weights | None:
+def _edition_with(digest: object, game: Game) -> Weights | None:
     paths = (path_of(edition, game.name, game.players) for edition in _FOLDERS)
     editions = (_load_shipped(path, game) for path in paths if path)
     return next((weights for weights in editions if weights.digest == digest), None)
@@ -78,6 +82,12 @@ def default_agent(game: Game) -> tuple[str, str | None]:
     """The strongest agent that needs no file, and a note if it was not made for this game."""
     if why_none := why_none_serve(game):
         return "mcts", f"using mcts, since {why_none}"
-    if changed := game._changed_options():
-        return "net", f"the shipped weights were trained with the default {' and '.join(changed)}"
-    return "net", None
+    return "net", options_note(game)
+
+
+def options_note(game: Game) -> str | None:
+    """What to tell a user of plain `net`, if its weights were made for other options."""
+    changed = " and ".join(game._changed_options())
+    if not changed or why_none_serve(game):
+        return None
+    return f"the shipped weights were trained with the default {changed}"

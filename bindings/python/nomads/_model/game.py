@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import functools
 import json
 import operator
 import os
@@ -84,8 +85,12 @@ class Game:
         """Every option, in a form that `nomads.game` takes."""
         return self._facts.options
 
+    @functools.cached_property
+    def _default_options(self) -> dict[str, Any]:
+        return Game(self.name, self.players, {}).options
+
     def _changed_options(self) -> dict[str, Any]:
-        defaults = Game(self.name, self.players, {}).options
+        defaults = self._default_options
         return {key: value for key, value in self.options.items() if value != defaults.get(key)}
 
     @property
@@ -184,7 +189,7 @@ class Game:
         own, options = self._stamp(), stamp.get("options")
         if isinstance(options, dict) and own["options"].keys() - options.keys():
             # An option that was added after the file was written has its default there.
-            stamp = {**stamp, "options": Game(self.name, self.players, {}).options | options}
+            stamp = {**stamp, "options": self._default_options | options}
         for key in own.keys() & stamp.keys() & _STAMP_VERSIONS.keys():
             if stamp[key] not in range(1, own[key] + 1) and stamp.get("game") in (None, self.name):
                 raise ValueError(
@@ -295,3 +300,22 @@ def game_of(given: Game | str, players: int | None = None, **options: Any) -> Ga
             "give the players and options to nomads.game, or else give the game by name"
         )
     return given
+
+
+def require_same_game(game: Game, other: Game, name: str) -> None:
+    if other != game:
+        try:
+            game._check_stamp(other._stamp())
+        except ValueError as error:
+            raise ValueError(f"{name} is from another game: {error}") from None
+        raise ValueError(f"{name} is from another game: its components differ")
+
+
+def state_of(game: Game, given: object, name: str) -> State:
+    """A copy of a caller's state, which must be of this game. Errors call it `name`."""
+    if isinstance(given, View):
+        raise ValueError(f"{name} is a view, not a state: view.sample(seed) deals what it lacks")
+    if not isinstance(given, State):
+        raise TypeError(f"{name} must be a State, not {type(given).__name__}")
+    require_same_game(game, given.game, name)
+    return given.copy()

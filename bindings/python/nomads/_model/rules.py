@@ -11,6 +11,7 @@ from typing import Any
 
 from nomads._base.checks import hint, printable, quoted, real_number, whole_number
 from nomads._base.errors import InputError, RulesError
+from nomads._base.grammar import HEADER_KEYS, TITLE_KEYS
 
 MAX_SEATS = 4
 MAX_IDS = 32_000  # an environment lists them in 16 bits
@@ -21,7 +22,7 @@ MAX_STEPS = 1_000_000
 _REQUIRED = ["start", "player", "legal_moves", "play", "scores"]
 _OPTIONAL = ["copy", "key", "chances", "information", "resample", "features", "check", "text"]
 _PAIRS = [("outcomes", "chances"), ("information", "resample"), ("num_features", "features")]
-_HEADER = ["game", "name", "seat", "version", "rules", "fingerprint", "moves", "history", "title"]
+_HEADER = {*HEADER_KEYS, *TITLE_KEYS, "history"}
 _MOVE_NAME = r"""[^#=:/[{"'?][^#=:]*"""  # as a line of a record can hold it
 _STEPS_SHOWN = 30
 

@@ -5,31 +5,12 @@ import json
 from collections.abc import Iterable, Mapping
 from typing import Any
 
-from nomads._model.game import Game
-from nomads._model.state import State, View
+from nomads._model.game import Game, state_of
+from nomads._model.state import State
 
 MAX_STARTS = 100_000
 
 Starts = tuple[State, ...]
-
-
-def require_same_game(game: Game, other: Game, name: str) -> None:
-    if other != game:
-        try:
-            game._check_stamp(other._stamp())
-        except ValueError as error:
-            raise ValueError(f"{name} is from another game: {error}") from None
-        raise ValueError(f"{name} is from another game: its components differ")
-
-
-def state_of(game: Game, given: object, name: str) -> State:
-    """A copy of a caller's state, which must be of this game. Errors call it `name`."""
-    if isinstance(given, View):
-        raise ValueError(f"{name} is a view, not a state: view.sample(seed) deals what it lacks")
-    if not isinstance(given, State):
-        raise TypeError(f"{name} must be a State, not {type(given).__name__}")
-    require_same_game(game, given.game, name)
-    return given.copy()
 
 
 def starts_of(game: Game, given: Iterable[State] | None) -> Starts:

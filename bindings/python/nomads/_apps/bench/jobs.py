@@ -60,7 +60,7 @@ def rate_of(work: Callable[[], int]) -> float:
 
 
 def searched(state: State, size: int, seed: int, **settings: Any) -> SearchResult:
-    """From an empty tree. Without another agent, this is the search that the headline is for."""
+    """From an empty tree. It is `mcts` with random playouts, unless another agent is given."""
     settings = {"agent": "mcts:playouts=random"} | settings
     result = search(state, simulations=size, seed=seed, **settings)
     if result.stats.memory_limit_reached:

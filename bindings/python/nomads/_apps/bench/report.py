@@ -97,7 +97,7 @@ class BenchReport:
     simulations: int
     runs: int
     signature: int
-    """The nodes of some seeded searches. It changes when search does, and with nothing else."""
+    """The nodes of some seeded searches. It changes with search, the games and their weights."""
     rows: list[Row] = field(default_factory=list)
 
     def to_dict(self) -> dict[str, Any]:

@@ -8,12 +8,15 @@ from typing import Annotated, Any
 
 import typer
 
+from nomads._agents.spec import Spec
 from nomads._apps.cli import common
 from nomads._apps.cli.sources import game_from, starts_from
 from nomads._base.errors import WorkerError
 from nomads._compare import matches, sequential
 from nomads._compare.jobs import AgentError
 from nomads._compare.report import Report
+from nomads._formats.shipped import options_note
+from nomads._model.game import Game
 
 Workers = Annotated[
     int | None,
@@ -49,6 +52,13 @@ def playing() -> Iterator[None]:
             raise
         print(f"The game so far:\n\n{error.record}", file=sys.stderr)
         raise ValueError(error._problem) from None
+
+
+def game_for(agents: list[str], name: str, players: int | None, options: list[str] | None) -> Game:
+    played = game_from(name, players, options)
+    if any(Spec(agent).is_plain_net for agent in agents):
+        common.tell(options_note(played))
+    return played
 
 
 def print_report(report: Report, as_json: bool, csv: Path | None) -> None:
@@ -118,6 +128,6 @@ def match(
     settings |= {"backend": backend, "address": address, "time_limit": time_limit}
     with playing():
         play = sequential.sprt if sprt else matches.match
-        played = game_from(game, players, option)
+        played = game_for(agents, game, players, option)
         report = play(played, agents, games, starts=starts_from(played, start), **settings)
     print_report(report, as_json, csv)

@@ -16,7 +16,6 @@ from nomads._apps.host import Host
 from nomads._base.checks import seed_of, whole_number
 from nomads._formats.load import STANDARD_INPUT
 from nomads._formats.session import Session
-from nomads._games.seats import Seats
 from nomads._model.state import View
 
 _SECONDS_FOR_AN_OPPONENT = 0.25  # for each move, and a turn may have a dozen
@@ -65,11 +64,7 @@ def play(
         raise ValueError("name a game or a file, as in: nomads play assyria")
     session = new_or_saved(source, example, players, options)
     game, deal_seed = session.game, seed_of(seed)
-    session.seats = Seats.of(
-        game.players,
-        session.seats.names if names is None else names.split(","),
-        session.seats.colours if colours is None else colours.split(","),
-    )
+    session.rename(*(None if given is None else given.split(",") for given in (names, colours)))
     own_files = [Path(source)] if source and not names_a_game(source) else []
     if seat is not None:
         whole_number("--seat", seat, 0, game.players - 1)

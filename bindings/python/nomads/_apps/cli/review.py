@@ -34,7 +34,7 @@ def review(
         int | None,
         typer.Option(help="Simulations for each search.", show_default=str(DEFAULT_SIMULATIONS)),
     ] = None,
-    seconds: Annotated[float | None, typer.Option(help="Seconds for each search.")] = None,
+    seconds: common.Seconds = None,
     threads: common.Threads = None,
     seed: common.Seed = None,
     agent: common.AgentSpec = None,

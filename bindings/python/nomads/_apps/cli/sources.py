@@ -9,9 +9,8 @@ from nomads._base.checks import hint, printable, quoted
 from nomads._formats.load import STANDARD_INPUT, load, read_session
 from nomads._formats.session import Session
 from nomads._games.kit import example_path
-from nomads._model.game import Game, game, game_names
+from nomads._model.game import Game, game, game_names, state_of
 from nomads._model.registry import is_game
-from nomads._model.starts import state_of
 from nomads._model.state import State
 
 

@@ -5,7 +5,7 @@ from typing import Annotated, Any
 import typer
 
 from nomads._apps.cli import common, match
-from nomads._apps.cli.sources import game_from, starts_from
+from nomads._apps.cli.sources import starts_from
 from nomads._compare import tournaments
 
 
@@ -39,7 +39,7 @@ def tournament(
     settings: dict[str, Any] = {"gauntlet": gauntlet, "anchor": anchor, "seed": seed}
     settings |= {"threads": threads, "out": out, "backend": backend, "address": address}
     with match.playing():
-        played = game_from(game, players, option)
+        played = match.game_for(agents, game, players, option)
         settings |= {"starts": starts_from(played, start), "time_limit": time_limit}
         report = tournaments.tournament(played, agents, games, progress=True, **settings)
     match.print_report(report, as_json, csv)

@@ -9,6 +9,7 @@ from nomads._advice.log import log_of, score_parts
 from nomads._advice.report import Review
 from nomads._apps.host import Host
 from nomads._formats.session import Session
+from nomads._formats.shipped import options_note
 from nomads._games.events import told
 from nomads._games.kit import kit_of
 from nomads._games.pictures import Picture, heading, status
@@ -77,7 +78,7 @@ def of_game(host: Host) -> Json:
         "scores": [list(parts.items()) for parts in score_parts(seen)] if shown.is_over else [],
         "glossary": [[name, seats.named(meaning)] for name, meaning in glossary],
         "notes": list(map(seats.named, session.notes)),
-        "warnings": session.game._facts.warnings,
+        "warnings": [*session.game._facts.warnings, *filter(None, [options_note(session.game)])],
     }
 
 

@@ -9,7 +9,6 @@ from nomads._base.document import json_file
 from nomads._base.files import MAX_TEXT_BYTES, check_size, decode
 from nomads._formats.load import parse
 from nomads._formats.session import Session
-from nomads._games.seats import Seats
 from nomads._model.game import game
 
 MAX_LINE = 1000
@@ -64,11 +63,7 @@ class Start(_Request):
         if source is None or (self.game and self.file):
             raise ValueError("give either a game or a file")
         session = source.session()
-        session.seats = Seats.of(
-            session.game.players,
-            session.seats.names if self.names is None else self.names,
-            session.seats.colours if self.colours is None else self.colours,
-        )
+        session.rename(self.names, self.colours)
         return session if self.seat is None else session.seen_by(self.seat)
 
 

@@ -10,15 +10,12 @@ from nomads._base.checks import hint, nearest, quoted, whole_number
 from nomads._base.document import Document
 from nomads._base.errors import InputError
 from nomads._base.files import typed_path
-from nomads._base.grammar import TITLE_KEYS, key_of
+from nomads._base.grammar import HEADER_KEYS, PLAYER_KEYS, TITLE_KEYS, key_of
 from nomads._formats import position_file
 from nomads._games.seats import Seats
 from nomads._model import record
 from nomads._model.game import Game, game, game_names
 from nomads._model.openspiel import names_openspiel
-
-_OF_PLAYERS = ["names", "colours", "colors"]
-HEADER_KEYS = ["game", "players", "seat", "version", "rules", "fingerprint", "moves", *_OF_PLAYERS]
 
 _SETTING = r"""["'[]*+\s*+(?P<key>\w[\w "'.-]*+)(?:]++$|\s*+(?P<sign>[:=])\s*+(?P<value>.*))"""
 
@@ -36,7 +33,7 @@ def is_title(line: str) -> bool:
         return setting["sign"] == ":" and " " in value and not is_known
     if key in TITLE_KEYS:  # the parser takes one that may go on over several lines
         return not value.startswith(('"""', "'''", "[", "{")) or setting["sign"] == ":"
-    if key in _OF_PLAYERS and setting["sign"] == ":":  # as in "Colours: Anna red, Bo blue"
+    if key in PLAYER_KEYS and setting["sign"] == ":":  # as in "Colours: Anna red, Bo blue"
         return not re.fullmatch(r"\[.*|\w++(?:\s*+,\s*+\w++)++", value)
     if key in HEADER_KEYS or key in _keys_of_every_game():
         return False

@@ -16,10 +16,10 @@ _LABEL = rf"^(?:{_BULLET}|{_MARKED_NUMBER}|{_NUMBER_BEFORE_WORD})(?=\S)"
 _DIGITS = r"(?:\d++\s*+[,;-]?\s*+)++"
 _NUMBER_OR_MOVE = re.compile(r"(?P<number>\d{1,9})(?P<gap>[\s,;-]++)(?P<rest>\d.*)")
 
-Line = tuple[int | None, str]
+NumberedLine = tuple[int | None, str]
 
 
-def moves_in(document: Document, game: Game) -> Iterator[Line]:
+def moves_in(document: Document, game: Game) -> Iterator[NumberedLine]:
     """Each move with its line, or with None if it is listed under `moves`."""
     for number, title in document.titles.items():
         if (moves := split_moves(game, title)) and all(is_move(game, move) for move in moves):
@@ -31,7 +31,7 @@ def moves_in(document: Document, game: Game) -> Iterator[Line]:
     listed = str(listed).splitlines() if isinstance(listed, str | int) else listed
     if not isinstance(listed, list) or not all(isinstance(move, str | int) for move in listed):
         raise document.error("moves: expected a list of moves, each in quotes", "moves")
-    lines: list[Line] = [(None, str(text).partition("#")[0].strip()) for text in listed]
+    lines: list[NumberedLine] = [(None, str(text).partition("#")[0].strip()) for text in listed]
     lines = [(line, text) for line, text in [*lines, *document.moves] if text]
     lines = _without_bare_numbers(document, game, lines)
     return ((line, move) for line, text in lines for move in split_moves(game, text))
@@ -84,7 +84,9 @@ def _has_one_digit_moves(game: Game) -> bool:
     return all(len(game.move(number).text) == 1 for number in range(game.num_moves))
 
 
-def _without_bare_numbers(document: Document, game: Game, lines: list[Line]) -> list[Line]:
+def _without_bare_numbers(
+    document: Document, game: Game, lines: list[NumberedLine]
+) -> list[NumberedLine]:
     """Where moves are numbers, `2, 4` is two of them, unless such lines count up from 1."""
     if not any(_NUMBER_OR_MOVE.fullmatch(text) for _, text in lines):
         return lines

@@ -6,8 +6,8 @@ from typing import Any
 from nomads._base.checks import nearest
 from nomads._base.document import Document
 from nomads._base.errors import InputError
-from nomads._base.grammar import TITLE_KEYS, key_of
-from nomads._formats.load.header import HEADER_KEYS, number_in, option_keys, refuse_key, seats_in
+from nomads._base.grammar import HEADER_KEYS, TITLE_KEYS, key_of
+from nomads._formats.load.header import number_in, option_keys, refuse_key, seats_in
 from nomads._formats.session import Session
 from nomads._games.kit import kit_of
 from nomads._model.game import Game, unknown_cards

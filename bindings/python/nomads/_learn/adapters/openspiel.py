@@ -162,13 +162,12 @@ class OpenSpielState(pyspiel.State):  # type: ignore[misc]
         move = game.move(self._id(self.current_player(), action))
         if game._facts.hidden:
             seen = [position.observed(move, seat) for seat in range(game.players)]
+            saw_it = [(seat, move.text) for seat, its in enumerate(seen) if its == move]
         else:
-            seen = [move] * game.players
+            seen, saw_it = [move] * game.players, []
         position.play(move)
-        if len(set(seen)) > 1:
-            self._secrets += tuple(
-                (seat, move.text) for seat, its in enumerate(seen) if its == move
-            )
+        if 0 < len(saw_it) < game.players:
+            self._secrets += tuple(saw_it)
         self._seen = tuple(f"{old}{new.text}\n" for old, new in zip(self._seen, seen, strict=True))
 
     def _action_to_string(self, player: int, action: int) -> str:

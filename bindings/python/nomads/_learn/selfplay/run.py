@@ -16,7 +16,7 @@ from nomads._base.jobs import check_backend, run_jobs
 from nomads._base.saving import locked_folder
 from nomads._learn.selfplay.data import SelfplayData, joined
 from nomads._learn.selfplay.files import Shard, read_shard, shard_paths
-from nomads._learn.selfplay.tables import SearchEach, Table, play_out
+from nomads._learn.selfplay.tables import OngoingGame, SearchEach, play_out
 from nomads._model.game import Game, game_of
 from nomads._model.starts import start_for, starts_digest, starts_of
 from nomads._model.state import State
@@ -135,7 +135,7 @@ class Selfplay:
 
     def _play(self, recipe: Mapping[str, Any], first: int, starts: list[State | None]) -> Shard:
         tables = [
-            Table(self._game, recipe["seed"], number, recipe["sampled"], start)
+            OngoingGame(self._game, recipe["seed"], number, recipe["sampled"], start)
             for number, start in enumerate(starts, first)
         ]
         return Shard(first, recipe, play_out(self._game, tables, self._search))
@@ -162,8 +162,7 @@ def _search_of(
     if not spec.searches:
         fault = "gives no policy" if spec.kind == "class" else "does not search"
         raise ValueError(f"agent {quoted(agent)} {fault}: use uct, mcts or net")
-    entrant = Entrant(spec.changed(threads=threads), game)
-    entrant.go_on_with(stored_digest, game)
+    entrant = Entrant(spec.changed(threads=threads), game, stored_digest)
     return entrant.search_each, {"agent": str(spec.changed(threads=1)), "weights": entrant.digest}
 
 

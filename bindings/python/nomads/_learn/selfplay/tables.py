@@ -14,7 +14,7 @@ from nomads._model.state import State, leads_of
 SearchEach = Callable[[Game, list[_core.View], list[int]], list[_core.Result]]
 
 
-class Table:
+class OngoingGame:
     """One game under way. It uses native objects, since wrappers would cost more than search."""
 
     def __init__(
@@ -74,7 +74,7 @@ class Table:
             self.columns[name].append(value)
 
 
-def play_round(game: Game, tables: list[Table], search: SearchEach) -> None:
+def play_round(game: Game, tables: list[OngoingGame], search: SearchEach) -> None:
     """Makes one choice in each unfinished game."""
     playing = [table for table in tables if not table.is_over]
     views = [table.state.view(table.state.actor()) for table in playing]
@@ -83,13 +83,13 @@ def play_round(game: Game, tables: list[Table], search: SearchEach) -> None:
         table.play(view, found)
 
 
-def play_out(game: Game, tables: list[Table], search: SearchEach) -> SelfplayData:
+def play_out(game: Game, tables: list[OngoingGame], search: SearchEach) -> SelfplayData:
     while not all(table.is_over for table in tables):
         play_round(game, tables, search)
     return data_of(game, tables)
 
 
-def data_of(game: Game, tables: list[Table]) -> SelfplayData:
+def data_of(game: Game, tables: list[OngoingGame]) -> SelfplayData:
     columns: Columns = {
         name: np.array([row for table in tables for row in table.columns[name]], dtype)
         for name, dtype in (COLUMNS | {"scores": game._score_type}).items()

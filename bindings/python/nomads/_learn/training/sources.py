@@ -14,7 +14,7 @@ from nomads._base.files import PathLike
 from nomads._base.jobs import run_jobs
 from nomads._learn.selfplay.data import SelfplayData
 from nomads._learn.selfplay.files import data_paths, read_shard
-from nomads._learn.selfplay.tables import SearchEach, Table, data_of, play_out, play_round
+from nomads._learn.selfplay.tables import OngoingGame, SearchEach, data_of, play_out, play_round
 from nomads._model.game import Game
 
 _EVALUATIONS_IN_A_STEP = 16_000
@@ -48,8 +48,8 @@ class Play:
     tables: int
     simulations: int
 
-    def table(self, number: int) -> Table:
-        return Table(self.game, self.seed, number, sampled=0)
+    def table(self, number: int) -> OngoingGame:
+        return OngoingGame(self.game, self.seed, number, sampled=0)
 
     def search_by(self, model: torch.nn.Module) -> SearchEach:
         search = BatchedSearch("mcts:selection=gumbel,noise=1", {"simulations": self.simulations})
@@ -65,7 +65,7 @@ class LocalGames(Source):
 
     def __init__(self, play: Play, model: torch.nn.Module) -> None:
         self._play, self._model, self._search = play, model, play.search_by(model)
-        self._tables: list[Table] = []
+        self._tables: list[OngoingGame] = []
 
     def next_games(self, counts: Counts, games_left: int) -> SelfplayData | None:
         play = self._play
