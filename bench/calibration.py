@@ -1,26 +1,29 @@
-"""Whether `net` wins as often as its `.value` says, in its own two-player games."""
+"""Whether `net` wins as often as its `.value` says, in its own games."""
 
 import argparse
+import itertools
 import random
 from pathlib import Path
 
 import numpy as np
-from _records import choices
+from _common import choices
 from matplotlib.figure import Figure
 from numpy.typing import NDArray
 
 import nomads
 
 POSITIONS_PER_GAME = 4
+LEAST_SHOWN = 20  # positions, for a point of the plot
+MARKERS = {"assyria": "o", "origin": "s"}
 PLAYER = "net:simulations=50"
 
 
-def forecasts(name: str, games: int) -> NDArray[np.float64]:
+def forecasts(name: str, players: int, games: int) -> NDArray[np.float64]:
     """Rows of a value at the default budget, and the mover's share of the win in the end."""
     rng, rows = random.Random(1), []
     # One game of each deal, since the other would be much the same.
     for number in range(games):
-        record = nomads.match(name, [PLAYER], 1, seed=number, threads=1).records[0]
+        record = nomads.match(name, [PLAYER], 1, players=players, seed=number, threads=1).records[0]
         returns = record.replay().returns
         for choice in rng.sample(choices(record), POSITIONS_PER_GAME):
             result = nomads.search(choice, agent="net", seed=number)
@@ -45,6 +48,7 @@ def reliability(rows: NDArray[np.float64]) -> NDArray[np.float64]:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--games", type=int, default=1000)
+    parser.add_argument("--players", type=int, nargs="+", default=[2, 4])
     parser.add_argument("--plot", type=Path, default=Path("calibration.svg"))
     parser.add_argument("--quick", action="store_true", help="a size that takes a few seconds")
     asked = parser.parse_args()
@@ -53,14 +57,16 @@ def main() -> None:
     figure = Figure(figsize=(5, 4.6), layout="constrained")
     axes = figure.subplots()
     axes.plot([0, 1], [0, 1], ":", color="grey", label="perfect")
-    for name, marker in {"assyria": "o", "origin": "s"}.items():
-        table = reliability(forecasts(name, games))
-        print(f"{name}, {games} games\n  value     won  positions")
+    for name, players in itertools.product(MARKERS, asked.players):
+        table, label = reliability(forecasts(name, players, games)), f"{name}, {players} players"
+        gap = np.average(abs(table[:, 0] - table[:, 1]), weights=table[:, 3])
+        print(f"{label}, {games} games: a mean gap of {gap:.1%}\n  value     won  positions")
         for value, share, margin, count in table:
             print(f"{value:7.1%} {share:7.1%} {count:10.0f}   ± {margin:.1%}")
-        axes.errorbar(*table.T[:3], marker=marker, capsize=2, linewidth=1, label=name)
+        shown = table[table[:, 3] >= LEAST_SHOWN].T[:3]
+        axes.errorbar(*shown, marker=MARKERS[name], capsize=2, linewidth=1, label=label)
     axes.set(xlabel="value of the best move", ylabel="share of the win, with its 95% interval")
-    axes.set_title(f"net, in {games:,} two-player games of each")
+    axes.set_title(f"net, in {games:,} games of each")
     axes.legend()
     figure.savefig(asked.plot)
 

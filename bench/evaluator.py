@@ -6,7 +6,7 @@ import time
 from typing import Any
 
 import torch
-from _records import choices
+from _common import spread_choices
 
 import nomads
 from nomads._agents.pytorch.models import DefaultModel
@@ -26,15 +26,6 @@ class TimedModel(DefaultModel):
         return answer
 
 
-def positions(game: nomads.Game, count: int) -> list[nomads.View]:
-    """A real choice from each game, spread from their starts to their ends."""
-    found = []
-    for number, record in enumerate(nomads.match(game, ["greedy"], count, seed=1).records):
-        views = choices(record)
-        found.append(views[len(views) * number // count])
-    return found
-
-
 def measured(model: TimedModel, views: list[nomads.View], seed: int) -> tuple[float, float]:
     """Leaves a second in a round of self-play, and the share of the time outside the model."""
     model.seconds = model.leaves = 0
@@ -52,7 +43,8 @@ def main() -> None:
     print(f"{searches} searches of 100 simulations, two players, one thread, the median of {runs}")
     for name in ("assyria", "origin"):
         game = nomads.game(name)
-        model, views = TimedModel(game, WIDTH, 1), positions(game, searches)
+        model = TimedModel(game, WIDTH, 1)
+        views = spread_choices(nomads.match(game, ["greedy"], searches, seed=1).records)
         rounds = [measured(model, views, seed) for seed in range(runs)]
         rate, share = map(statistics.median, zip(*rounds, strict=True))
         print(f"{name:8}{rate:9,.0f} leaves a second, {share:.0%} of the time outside the model")

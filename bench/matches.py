@@ -1,11 +1,13 @@
 """The cost of refereeing: against bare playouts, with a second worker, and in memory."""
 
 import argparse
-import statistics
 import subprocess
 import sys
 import time
 from collections.abc import Callable
+from functools import partial
+
+from _common import in_turn
 
 import nomads
 
@@ -40,10 +42,10 @@ def games_for(work: Work, seconds: float) -> int:
 
 
 def rates(works: list[Work], seconds: float, runs: int) -> list[float]:
-    """Median games a second. The works take turns, so that a busy spell slows all of them."""
+    """Median games a second."""
     games = games_for(works[-1], seconds)
-    timings = [[seconds_for(work, games) for work in works] for _ in range(runs)]
-    return [games / statistics.median(column) for column in zip(*timings, strict=True)]
+    timings = in_turn(runs, *(partial(work, games) for work in works), clock=time.perf_counter)
+    return [games / taken for taken in timings]
 
 
 def match_of(game: nomads.Game, agent: str, workers: int) -> Work:

@@ -2,12 +2,11 @@
 
 import argparse
 import random
-import statistics
 import time
-from collections.abc import Callable
+from collections.abc import Sequence
 from functools import partial
 
-from _records import choices
+from _common import choices, in_turn, spread_choices
 from _uct import uct
 
 import nomads
@@ -26,29 +25,12 @@ class PythonUct:
         return uct(view, self.simulations, self.rng)
 
 
-def in_turn(
-    runs: int, *works: Callable[[], object], clock: Callable[[], float] = time.process_time
-) -> list[float]:
-    """The median seconds of each."""
-
-    def seconds(work: Callable[[], object]) -> float:
-        began = clock()
-        work()
-        return clock() - began
-
-    rounds = [list(map(seconds, works)) for _ in range(runs)]
-    return list(map(statistics.median, zip(*rounds, strict=True)))
-
-
-def views_of(name: str, games: int) -> list[list[nomads.View]]:
-    records = nomads.match(name, ["net:simulations=0"], games, seed=1, threads=1).records
-    return [choices(record) for record in records]
+def records_of(name: str, games: int) -> Sequence[nomads.Record]:
+    return nomads.match(name, ["net:simulations=0"], games, seed=1, threads=1).records
 
 
 def python_uct(simulations: int, runs: int) -> None:
-    """One choice from each game, spread from their starts to near their ends."""
-    games = enumerate(views_of("origin", POSITIONS), 1)
-    views = [each[int(0.85 * len(each) * number / POSITIONS)] for number, each in games]
+    views = spread_choices(records_of("origin", POSITIONS))
     own, native = in_turn(
         runs,
         lambda: [uct(view, simulations, random.Random(1)) for view in views],
@@ -61,14 +43,14 @@ def python_uct(simulations: int, runs: int) -> None:
 
 
 def evaluation(name: str, games: int, runs: int) -> None:
-    views = [view for each in views_of(name, games) for view in each]
+    views = [view for record in records_of(name, games) for view in choices(record)]
     (seconds,) = in_turn(runs, partial(nomads.network(name).evaluate, views))
     print(f"evaluate, {name}, {len(views):,} views: {len(views) / seconds:,.0f} a second")
 
 
 def snapshot(name: str, agent: str, simulations: int) -> None:
     """All the time that the call takes beyond the search counts as the snapshot's."""
-    view = views_of(name, 1)[0][10]
+    view = choices(records_of(name, 1)[0])[10]
     began = time.perf_counter()
     stats = nomads.search(view, agent=agent, simulations=simulations, seed=1, tree=True).stats
     print(

@@ -6,6 +6,8 @@ import json
 import subprocess
 import sys
 
+from _common import installation
+
 import nomads
 
 # It uses only the public interface, so that any release can run it.
@@ -40,15 +42,17 @@ def main() -> None:
     parser.add_argument("python", nargs="?", default=sys.executable, help="that has the other one")
     parser.add_argument("--game", default="assyria")
     parser.add_argument("--players", type=int, default=2)
-    parser.add_argument("--agent", default="net:seconds=0.02")
-    parser.add_argument("--games", type=int, default=300)
+    parser.add_argument("--agent", default="net:seconds=0.005")
+    parser.add_argument("--games", type=int, default=400)
     parser.add_argument("--seed", type=int, default=1)
     parser.add_argument("--quick", action="store_true", help="a size that takes a few seconds")
     asked = parser.parse_args()
     if asked.quick:
         asked.agent, asked.games = "net:simulations=10", asked.players
 
-    command = [asked.python, "-c", OTHER_SIDE, asked.game, str(asked.players), asked.agent]
+    installation(sys.executable)
+    command = [*installation(asked.python), "-c", OTHER_SIDE]
+    command += [asked.game, str(asked.players), asked.agent]
     game, pipe = nomads.game(asked.game, asked.players), subprocess.PIPE
     with contextlib.ExitStack() as stack:
         agents = [asked.agent]

@@ -5,9 +5,8 @@ import json
 import statistics
 import subprocess
 import sys
-from typing import Any
 
-from _records import choices
+from _common import installation, spread_choices
 
 import nomads
 
@@ -25,18 +24,8 @@ print(done / (time.perf_counter() - began))
 """
 
 
-def positions(name: str) -> list[dict[str, Any]]:
-    """One choice from each of some games, spread from their starts to near their ends."""
-    tables = []
-    for number in range(POSITIONS):
-        record = nomads.match(name, ["net:simulations=0"], 1, seed=number, threads=1).records[0]
-        views = choices(record, least=3)
-        tables.append(views[int(0.85 * len(views) * (number + 1) / POSITIONS)].table())
-    return tables
-
-
-def rate(python: str, job: str) -> float:
-    return float(subprocess.check_output([python, "-c", EITHER_SIDE], input=job, text=True))
+def rate(python: list[str], job: str) -> float:
+    return float(subprocess.check_output([*python, "-c", EITHER_SIDE], input=job, text=True))
 
 
 def main() -> None:
@@ -44,13 +33,15 @@ def main() -> None:
     parser.add_argument("python", nargs="?", default=sys.executable, help="that has the other one")
     parser.add_argument("--quick", action="store_true", help="a size that takes a few seconds")
     asked = parser.parse_args()
+    sides = [installation(python) for python in (sys.executable, asked.python)]
     size, runs = (20, 1) if asked.quick else (10_000, 5)
     print(f"{POSITIONS} positions, {size:,} simulations, one thread, the median of {runs} in turn")
     for name in ("assyria", "origin"):
-        tables = positions(name)
+        records = nomads.match(name, ["net:simulations=0"], POSITIONS, seed=1).records
+        tables = [view.table() for view in spread_choices(records, least=3)]
         for agent in ("net", "mcts"):
             job = json.dumps([name, agent, size, tables])
-            rounds = [(rate(sys.executable, job), rate(asked.python, job)) for _ in range(runs)]
+            rounds = [[rate(python, job) for python in sides] for _ in range(runs)]
             own, other = map(statistics.median, zip(*rounds, strict=True))
             print(f"{name:8}{agent:5}{own:10,.0f} against {other:8,.0f}{own / other:7.2f}x")
 

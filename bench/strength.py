@@ -54,8 +54,13 @@ SUITES = {
         Pairing("origin", 2, "net:simulations=1000", "net:simulations=0", 200),
     ],
     "net": [
-        *in_both_games(f"net:{TIMED}", f"mcts:{TIMED}", 40),
-        Pairing("assyria", 4, f"net:{TIMED}", f"mcts:{TIMED}", 24),
+        *in_both_games(f"net:{TIMED}", f"mcts:{TIMED}", 200),
+        Pairing("assyria", 4, f"net:{TIMED}", f"mcts:{TIMED}", 100),
+    ],
+    "v1": [
+        Pairing(game, players, "net:simulations=0", "net:simulations=0,weights=v1", 6000)
+        for game in ("assyria", "origin")
+        for players in (2, 3, 4)
     ],
     "seats": [
         Pairing(game, players, "net:simulations=0", f"{PLAIN},simulations=1000", 48)
@@ -72,9 +77,9 @@ SUITES = {
             options,
         )
         for game, options in OPTIONS
-        for players in (2, 4)
+        for players in (2, 3, 4)
     ],
-    "mcts": in_both_games(f"mcts:{TIMED}", f"uct:{TIMED}", 40),
+    "mcts": in_both_games(f"mcts:{TIMED}", f"uct:{TIMED}", 200),
     "hidden": [
         Pairing(
             "origin", 2, f"{PLAIN},seconds=0.005,hidden={hidden}", f"{PLAIN},seconds=0.005", 200
