@@ -106,11 +106,15 @@ print(*sum((groups[name] for name in sys.argv[2:]), []), sep="\n")
 PYTHON
 }
 
-need_requirements() { logged "install-$1" pip install --requirement <(requirements_of "$@"); }
+# Python compiles the few modules that are imported. Compiling them all would delay the build.
+need_requirements() {
+    logged "install-$1" pip install --no-compile --requirement <(requirements_of "$@")
+}
 
 # All that the tests import. This release of PyTorch goes first, or another package picks one.
 need_test_requirements() {
-    python -m pip show --quiet torch &>/dev/null || logged install-torch pip install torch==2.13.0
+    python -m pip show --quiet torch &>/dev/null ||
+        logged install-torch pip install --no-compile torch==2.13.0
     need_requirements runtime extras test
 }
 
