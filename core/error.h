@@ -39,8 +39,9 @@ inline ErrorFacts facts_of(const Error& error) {
     return detailed != nullptr ? detailed->facts() : ErrorFacts{error.what(), "", "", ""};
 }
 
+// Cold, or each of its hundreds of forms would inline a stream, and slow the build.
 template <class... Parts>
-std::string concat(const Parts&... parts) {
+[[gnu::cold]] std::string concat(const Parts&... parts) {
     std::ostringstream text;
     (text << ... << parts);
     return text.str();
@@ -56,11 +57,14 @@ void require(bool holds, const Parts&... complaint) {
     if (!holds) fail(complaint...);
 }
 
+[[gnu::cold]] inline DetailedError error_in(const std::string& field, const std::string& reason) {
+    return {concat(field, ": ", reason), {reason, field, "", ""}};
+}
+
 // Like fail and require, for a complaint about one field of a table. The message starts with it.
 template <class... Parts>
 [[noreturn, gnu::cold]] void fail_in(const auto& field, const Parts&... parts) {
-    const std::string reason = concat(parts...);
-    throw DetailedError(concat(field, ": ", reason), {reason, concat(field), "", ""});
+    throw error_in(concat(field), concat(parts...));
 }
 
 template <class... Parts>

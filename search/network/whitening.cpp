@@ -1,6 +1,6 @@
 #include "whitening.h"
 
-#include <Eigen/Eigenvalues>
+#include <Eigen/SVD>
 
 namespace nomads {
 
@@ -36,22 +36,26 @@ Whitening::Whitening(const Network& network, std::span<const Sample> samples, fl
     damping_ = (1 - most_variance / variances.array()).max(0.0F);
 }
 
-// To the image's singular vectors. Returns its singular values.
+// To the image's singular vectors. Returns its singular values. Eigen's blocked products and its
+// eigensolver would save under a millisecond a pool, and add seconds to every build.
 Whitening::Scores Whitening::set_directions(const Basis& image) {
-    const Eigen::MatrixXf gram = image * image.transpose();
-    const Eigen::SelfAdjointEigenSolver<Eigen::MatrixXf> solver(gram);
+    using Square = Eigen::Matrix<float, Rank, Rank>;
+    const Square gram = image.lazyProduct(image.transpose());
+    const Eigen::JacobiSVD<Square, Eigen::NoQRPreconditioner> svd(gram, Eigen::ComputeFullU);
     // A small game has fewer directions than the rank. The floor keeps the spare ones near zero.
-    const Scores squares = solver.eigenvalues();
+    const Scores& squares = svd.singularValues();
     Scores values = squares.cwiseMax(1e-5F * squares.maxCoeff()).cwiseSqrt();
-    const Eigen::MatrixXf turn =
-        values.cwiseInverse().asDiagonal() * solver.eigenvectors().transpose();
-    directions_.noalias() = turn * image;
+    const Square turn = values.cwiseInverse().asDiagonal() * svd.matrixU().transpose();
+    directions_ = turn.lazyProduct(image);
     return values;
 }
 
 void Whitening::fold_into(float* rows) const {
-    Eigen::Map<Eigen::MatrixXf>(rows, correction_.rows(), directions_.cols()).noalias() +=
-        correction_ * directions_;
+    for (const auto& scores : directions_.colwise())
+        for (int start = 0; start < correction_.rows(); start += Network::Block) {
+            add_correction(start, scores, rows);
+            rows += Network::Block;
+        }
 }
 
 }  // namespace nomads
