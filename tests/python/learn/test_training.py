@@ -163,6 +163,14 @@ def test_a_wider_network_begins_with_the_opinions_of_its_start(midgame, tmp_path
     assert wide.evaluate(views).lead == pytest.approx(narrow.evaluate(views).lead, abs=1e-3)
 
 
+def test_the_units_that_a_greater_width_adds_learn_as_fast_as_the_others():
+    method = begun(nomads.game("origin"), start="v1", width=256)
+    before = method.save()[0]["first.weight"].copy()
+    method.advance(0, 50)
+    old, new = np.split(method.save()[0]["first.weight"] - before, 2, axis=1)
+    assert np.linalg.norm(new) > np.linalg.norm(old) / 2
+
+
 def test_a_run_on_another_map_starts_from_the_shipped_weights():
     box = nomads.game("origin").components
     box["regions"].append(box["regions"][0] | {"name": "atlantis"})

@@ -180,7 +180,9 @@ def _carried_over(trained: Tensors, fresh: Tensors) -> Tensors:
     if np.shape(trained.get("policy.factors", ())) != np.shape(fresh.get("policy.factors", ())):
         # Its factors mean other moves, as on another map. A policy is quickly learned anew.
         trained = weights.without_policy(trained)
-    fresh["dense.weight"][:] = 0
+    # Twins whose outputs cancel. Outputs of zero would give a new unit no gradient to grow by.
+    fresh["first.weight"][:, 1::2] = fresh["first.weight"][:, ::2]
+    fresh["dense.weight"][1::2] = -fresh["dense.weight"][::2]
     for name, tensor in fresh.items():
         if name in trained or not name.startswith("policy."):
             kind = np.uint64 if name == "baseline" else np.floating
