@@ -2,6 +2,8 @@
 
 #include <Eigen/SVD>
 
+#include "../../core/error.h"
+
 namespace nomads {
 
 // The directions come from a randomised range finder and one step of subspace iteration (Halko,
@@ -42,6 +44,7 @@ Whitening::Scores Whitening::set_directions(const Basis& image) {
     using Square = Eigen::Matrix<float, Rank, Rank>;
     const Square gram = image.lazyProduct(image.transpose());
     const Eigen::JacobiSVD<Square, Eigen::NoQRPreconditioner> svd(gram, Eigen::ComputeFullU);
+    if (svd.info() != Eigen::Success) fail("the features could not be whitened");
     // A small game has fewer directions than the rank. The floor keeps the spare ones near zero.
     const Scores& squares = svd.singularValues();
     Scores values = squares.cwiseMax(1e-5F * squares.maxCoeff()).cwiseSqrt();
