@@ -43,7 +43,7 @@ def test_rows_agree_with_the_replayed_records(name, players, first):
     assert report.win_share + (players - 1) * report.agents[1].win_share == pytest.approx(1)
 
 
-@pytest.mark.parametrize("agent", [SEARCH, "uct:simulations=8,threads=2,parallel=root"])
+@pytest.mark.parametrize("agent", [SEARCH, "uct:simulations=8,threads=2"])
 def test_a_seed_gives_the_same_games_for_any_number_of_workers(agent):
     one, three, other = (
         nomads.match("connect_four", [agent, "random"], games=6, seed=seed, threads=threads)

@@ -1,6 +1,7 @@
 import copy
 import pickle
 import re
+from dataclasses import asdict
 from pathlib import Path
 
 import numpy as np
@@ -14,7 +15,7 @@ torch = pytest.importorskip("torch")
 from nomads._agents.pytorch.files import ModelFile  # noqa: E402
 from nomads._agents.pytorch.models import DefaultModel, ModelEvaluator, torch_seed  # noqa: E402
 from nomads._learn.training.alphazero import AlphaZero  # noqa: E402
-from nomads._learn.training.checkpoint import Checkpoint, History  # noqa: E402
+from nomads._learn.training.checkpoint import CHECKPOINT, History, read_checkpoint  # noqa: E402
 from nomads._learn.training.method import DivergedError  # noqa: E402
 from nomads._learn.training.replay import soft_outcomes, value_targets  # noqa: E402
 
@@ -181,13 +182,15 @@ def test_a_compiled_model_and_the_plain_one_read_each_others_files(tmp_path, who
     torch.testing.assert_close(loaded.state_dict(), models[0].state_dict())
 
 
-def test_a_checkpoint_with_the_names_of_a_compiled_model_goes_on():
+def test_a_checkpoint_with_the_names_of_a_compiled_model_goes_on(tmp_path):
     first, second = (AlphaZero(CONNECT_FOUR, 1, 1, model=Own(CONNECT_FOUR)) for _ in range(2))
     tensors, state = first.save()
     tensors = {name.replace("model.", "model._orig_mod."): each for name, each in tensors.items()}
     history, settings = History("alphazero", 1, "random"), first.settings()
     settings["model"] = "OptimizedModule"
-    Checkpoint(Path(), history, settings, state, tensors).restore(history, second)
+    header = {"history": asdict(history), "settings": settings, "state": state}
+    (tmp_path / "checkpoint").write_bytes(CHECKPOINT.pack(tensors, CONNECT_FOUR, **header))
+    read_checkpoint(tmp_path / "checkpoint", CONNECT_FOUR).restore(history, second)
     assert first.weights({}) == second.weights({})
 
 

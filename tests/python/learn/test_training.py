@@ -159,8 +159,11 @@ def test_a_wider_network_begins_with_the_opinions_of_its_start(midgame, tmp_path
     (tmp_path / "net").write_bytes(begun(state.game, start="v1", width=256).weights({}))
     wide, narrow = (nomads.network(state.game, name) for name in (tmp_path / "net", "v1"))
     assert "width 256" in repr(wide)
+    pytest.importorskip("torch")  # for floats: the added units change how the integers are rounded
     views = [state.view(0), state.view(1)]
-    assert wide.evaluate(views).lead == pytest.approx(narrow.evaluate(views).lead, abs=1e-3)
+    modules = (wide.to_torch(), narrow.to_torch())
+    after, before = (module(*module.inputs(views))[1].detach().numpy() for module in modules)
+    assert after == pytest.approx(before, abs=1e-4)
 
 
 def test_the_units_that_a_greater_width_adds_learn_as_fast_as_the_others():
