@@ -44,7 +44,7 @@ Whitening::Scores Whitening::set_directions(const Basis& image) {
     using Square = Eigen::Matrix<float, Rank, Rank>;
     const Square gram = image.lazyProduct(image.transpose());
     const Eigen::JacobiSVD<Square, Eigen::NoQRPreconditioner> svd(gram, Eigen::ComputeFullU);
-    if (svd.info() != Eigen::Success) fail("the features could not be whitened");
+    require(svd.info() == Eigen::Success, "the features could not be whitened");
     // A small game has fewer directions than the rank. The floor keeps the spare ones near zero.
     const Scores& squares = svd.singularValues();
     Scores values = squares.cwiseMax(1e-5F * squares.maxCoeff()).cwiseSqrt();
