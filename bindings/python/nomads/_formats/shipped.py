@@ -9,7 +9,7 @@ from nomads._formats.weights import NETWORK, Weights, load_weights, without_poli
 from nomads._games.kit import kit_of
 from nomads._model.game import Game
 
-_FOLDERS = {"shipped": ("weights", "weights/v1"), "v1": ("weights/v1",)}
+_FOLDERS = {"shipped": "weights", "v1": "weights/v1"}
 
 
 def is_edition(name: PathLike) -> bool:
@@ -18,8 +18,7 @@ def is_edition(name: PathLike) -> bool:
 
 
 def path_of(edition: str, name: str, players: int) -> Path | None:
-    files = (f"{folder}/{name}-{players}.safetensors" for folder in _FOLDERS[edition])
-    return next((path for file in files for path in kit_of(name)._files(file)), None)
+    return next(kit_of(name)._files(f"{_FOLDERS[edition]}/{name}-{players}.safetensors"), None)
 
 
 def named_path(name: PathLike, game: Game) -> Path | None:
