@@ -98,13 +98,15 @@ float best_reward(Node& node, Legality legal) {
 // With two seats only the first reason holds, and a wide mixture plays worse.
 class Best {
   public:
-    Best(float reward, int players)
-        : reward_(reward), per_reward_(players == 2 ? 1 / NearWithTwo : 1 / NearWithMore) {}
+    Best(float reward, int players, bool hand_is_hidden = false)
+        : reward_(reward),
+          per_reward_(players == 2 ? 1 / NearWithTwo : 1 / NearWithMore),
+          most_samples_(players > 2 && hand_is_hidden ? MostBehindHiddenHand : Exact) {}
 
     float weight_of(float reward, int samples) const {
         const float gap = (reward_ - reward) * per_reward_;
         const float spread = 1 + gap * gap;
-        return static_cast<float>(samples + 1) / (spread * spread);
+        return static_cast<float>(std::min(samples, most_samples_) + 1) / (spread * spread);
     }
 
   private:
@@ -112,8 +114,13 @@ class Best {
     static constexpr float NearWithTwo = 0.007F;
     static constexpr float NearWithMore = 0.02F;
 
+    // Sampled hands blur a near tie, and visits pile up on whichever move led first. If they all
+    // counted, luck would settle whom a kingmaker favours.
+    static constexpr int MostBehindHiddenHand = 100;
+
     float reward_;
     float per_reward_;
+    int most_samples_;
 };
 
 float weight_of(Node& node, int edge, Best best) {
@@ -142,7 +149,7 @@ Outcome mean_over_worlds(Node& node, Legality legal, Best best, float total_weig
 
 // Works out a node's value from its edges, after a visit in which these were legal.
 Outcome update_value(Node& node, Legality legal, int players) {
-    const Best best(best_reward(node, legal), players);
+    const Best best(best_reward(node, legal), players, node.legality_varies);
     Mixture edges;
     for (int i = 0; i < node.size; ++i)
         if (is_open_to(node, legal, i))

@@ -2,7 +2,7 @@
 #include <gtest/gtest.h>
 
 #include "tests/support/searching.h"
-#include "tests/support/tree_game.h"
+#include "tests/support/veiled_game.h"
 
 namespace nomads::toys {
 namespace {
@@ -16,6 +16,17 @@ TEST(MaxN, EverySeatGetsTheValueOfTheMoveThatTheMoverPrefers) {
     EXPECT_NEAR(report_of(result, 0).lead, 2, 0.01);
     EXPECT_NEAR(report_of(result, 0).value, 1, 0.01);
     EXPECT_NEAR(report_of(result, 1).lead, 1, 0.01);
+}
+
+// Seat 1 wins one game in 40 either way, and decides who wins most of the others.
+TEST(MaxN, LuckDoesNotSettleTheTieOfAKingmakerWithAHiddenHand) {
+    VeiledGame game(3);
+    const int tie = game.choice(1, {game.lottery({35, 1, 4}), game.lottery({4, 1, 35})});
+    game.choice(0, {tie, game.won_by(2)});
+    for (Word seed = 0; seed < 10; ++seed) {
+        const Result result = searched(game, game.start(), "net:simulations=5000", seed);
+        EXPECT_NEAR(report_of(result, 0).value, (35 + 4) / 80.0, 0.05) << seed;
+    }
 }
 
 // The turns end in different positions, so no figure is copied from one move to the other.
