@@ -67,7 +67,9 @@ class Spec:
             raise ValueError(f"agent {quoted(self.text)} does not search: use uct, mcts or net")
         if self.weights and (path := str(self.weights)) != native_text("a path", path):
             raise ValueError(f"{printable(path)}: a spec cannot hold this name, which is not UTF-8")
-        return _core.Settings(native_text("a spec", self.text), self._overrides, self._evaluator)
+        # Python strips more kinds of space from a path, and it is Python that opens the file.
+        overrides = {"weights": self.given.get("weights")} | self._overrides
+        return _core.Settings(native_text("a spec", self.text), overrides, self._evaluator)
 
     @property
     def settings(self) -> dict[str, Any]:
@@ -97,7 +99,7 @@ class Spec:
         key = ""
         for part in filter(str.strip, self.text.partition(":")[2].split(",")):
             name, equals, value = map(str.strip, part.partition("="))
-            if key == "weights" and name.lower() != key and (not equals or "/" in part):
+            if key == "weights" and (not equals or ("/" in part and name.lower() != key)):
                 written[key] += f",{part}"
             elif (key := name.lower()) in written and equals:
                 raise ValueError(f"agent {quoted(self.text)}: {quoted(key)} is given twice")
