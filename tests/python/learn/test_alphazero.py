@@ -215,6 +215,14 @@ def test_a_budget_in_games_repeats_and_gives_the_losses_apart(tmp_path):
     assert point.loss == pytest.approx(point.policy_loss + 4 * point.win_loss)
 
 
+def test_the_command_says_when_no_game_had_time_to_end(run_nomads, tmp_path):
+    flags = ["--method=alphazero", "--minutes=0.0001", "--threads=1", "--opponent=random"]
+    one_move = ["--set=simulations=2", "--set=tables=5000"]
+    done = run_nomads("train", "connect_four", "--out", tmp_path, *flags, *one_move)
+    assert "Trained on 0 games" in done.stdout
+    assert "No game ended in that time" in done.stdout
+
+
 def test_a_run_starts_from_a_model_and_takes_its_width():
     method = AlphaZero(CONNECT_FOUR, 1, 1, start=SAMPLE)
     method.begin()

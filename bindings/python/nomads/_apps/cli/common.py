@@ -44,7 +44,10 @@ GameOptions = Annotated[
     list[str] | None,
     typer.Option("--option", metavar="NAME=VALUE", help="An option of the game. May be repeated."),
 ]
-Seed = Annotated[int | None, typer.Option(help="Makes the run repeat.", show_default="random")]
+Seed = Annotated[
+    int | None,
+    typer.Option(help="With budgets in simulations, makes the run repeat.", show_default="random"),
+]
 Threads = Annotated[int | None, typer.Option(help="Threads to use.", show_default="all cores")]
 AsJson = Annotated[bool, typer.Option("--json", help="Print one JSON object.")]
 Backend = Annotated[

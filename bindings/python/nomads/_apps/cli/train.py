@@ -59,7 +59,7 @@ def train(
     seed: Annotated[
         int | None,
         typer.Option(
-            help="With --games and --threads, makes the run repeat.", show_default="random"
+            help="With --games and --threads, makes a td run repeat.", show_default="random"
         ),
     ] = None,
     threads: common.Threads = None,
@@ -125,7 +125,9 @@ def train(
         common.print_json({"weights": str(run.weights), "games": run.games, "curve": curve})
         return
     print(f"Trained on {run.games:,} games in {run.seconds / 60:.1f} minutes.")
-    if not any(point.is_best for point in run.curve[1:]):
+    if not run.games:
+        print("No game ended in that time, so nothing was learned. Give it more --minutes.")
+    elif not any(point.is_best for point in run.curve[1:]):
         print("No match showed a gain, so the weights that it began with are kept as the best.")
     print(f"Learning curve: {printable(out / 'curve.png')} and curve.csv")
     # Search would expect the others to play as it does itself.

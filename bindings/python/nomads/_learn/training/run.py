@@ -71,11 +71,11 @@ def train(
 ) -> TrainingResult:
     """Trains by self-play until the run in the folder `out` has had `minutes`, or `games`, in all.
 
-    The same call goes on after Ctrl-C or a kill. With `games`, a seed and a thread count fix the
-    weights. The curve is measured against `opponent`, a spec. `callback` gets the run so far, a few
-    times a second. The method "td" is native, and takes `width`, `rate`, `decay`, `exploration`,
-    `start` (weights, "shipped" or "v1"), `data` (a folder of self-play) and `against` (a spec to
-    learn a best response to). "alphazero" needs PyTorch, and takes a `model`.
+    The same call goes on after Ctrl-C or a kill. The curve is measured against `opponent`, a spec.
+    `callback` gets the run so far, a few times a second. The method "td" is native, and takes
+    `width`, `rate`, `decay`, `exploration`, `start` (weights, "shipped" or "v1"), `data` (a folder
+    of self-play) and `against` (a spec to learn a best response to). With `games`, a seed and a
+    thread count fix its weights. "alphazero" needs PyTorch, and takes a `model`.
     """
     game, threads, budget = game_of(game, players), threads_of(threads), Budget.of(minutes, games)
     game._require_features()
