@@ -409,12 +409,20 @@ def changed_checkpoint(sample, folder, change):
         (lambda header, _: header["history"].update(opponent={}), "opponent must be text"),
         (lambda header, _: header["history"]["curve"][0].update(loss=[]), "curve's loss"),
         (lambda header, _: header["history"]["curve"][-1].update(games=None), "curve's games"),
+        (lambda header, _: header["settings"].update(data="x" * 300), "name too long"),
     ],
 )
 def test_a_checkpoint_with_a_damaged_header_is_named(tmp_path, change, message):
     folder = changed_checkpoint("checkpoint-2-td", tmp_path / "run", change)
     with pytest.raises(ValueError, match=f"checkpoint.safetensors: .*{message}"):
         nomads.train(CONNECT_FOUR, folder)
+
+
+@pytest.mark.parametrize("setting", ["start", "data", "against", "opponent"])
+def test_a_path_that_the_system_refuses_is_named_with_the_cause(tmp_path, setting):
+    prefix = "net:weights=" if setting in ("against", "opponent") else ""
+    with pytest.raises(ValueError, match=r"xxx.*name too long"):
+        train(tmp_path, **{setting: prefix + "x" * 300})
 
 
 def test_a_checkpoint_chooses_no_backend_and_has_no_negative_steps(tmp_path):

@@ -1,6 +1,7 @@
 """Self-play on disk: a safetensors file for each batch of games."""
 
 import itertools
+import os
 from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
@@ -111,7 +112,7 @@ def _check(columns: Columns, game: Game) -> None:
 def data_paths(path: PathLike) -> list[Path]:
     """The files of a folder that `selfplay` wrote, in order, or the one file that is named."""
     path = typed_path(path)
-    paths = shard_paths(path) if path.is_dir() else [path]
+    paths = shard_paths(path) if os.path.isdir(path) else [path]  # noqa: PTH112  (never raises)
     if not paths:
         raise ValueError(f"{printable(path)}: this folder has no files named games-*.safetensors")
     return paths

@@ -1,6 +1,7 @@
 """A run's one file of record. The curve and its picture are made from it."""
 
 import inspect
+import os
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import Any, get_type_hints
@@ -67,8 +68,8 @@ class Checkpoint:
 def _agree(setting: str, saved: Any, given: Any) -> bool:
     """A folder of data may be named in another way, or have moved."""
     if setting == "data" and saved and given:
-        was = typed_path(saved).resolve()
-        return not was.exists() or was == typed_path(given).resolve()
+        was, now = (os.path.realpath(typed_path(path)) for path in (saved, given))
+        return was == now or not os.access(was, os.F_OK)
     return bool(saved == given)
 
 
