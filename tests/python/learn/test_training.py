@@ -274,6 +274,12 @@ def test_the_command_goes_on_from_where_it_was_stopped(
     assert games[len(stopped.curve)] > stopped.games
 
 
+@pytest.mark.parametrize(("name", "share"), [("connect_four", 0.06), ("assyria", 0.025)])
+def test_a_game_with_chance_needs_fewer_random_moves(tmp_path, name, share):
+    run = nomads.train(name, tmp_path, games=2, threads=1, opponent="random")
+    assert f"--set exploration={share}" in read_header(run.weights)["command"]
+
+
 def test_weights_carry_a_command_that_fits_their_run(run_nomads, tmp_path):
     run = train(tmp_path / "run", rate=0.01)
     program, *arguments = shlex.split(read_header(run.weights)["command"])

@@ -22,6 +22,7 @@ from nomads._model.game import Game
 _USUAL = _core.Recipe()
 _WIDTH = 128
 _RATE, _HIDDEN_RATE = 0.035, 0.012  # what a seat cannot see makes its targets noisier
+_CHANCE_EXPLORATION = 0.025  # chance already varies the games, and random moves blur the targets
 _WARM_UP_ROUNDS = 5
 
 
@@ -39,7 +40,7 @@ class TemporalDifference:
         width: int | None = None,
         rate: float | None = None,
         decay: float = _USUAL.decay,
-        exploration: float = _USUAL.exploration,
+        exploration: float | None = None,
         data: PathLike | None = None,
         against: str | None = None,
     ) -> None:
@@ -58,6 +59,8 @@ class TemporalDifference:
         self._rate = real_number("rate", usual_rate if rate is None else rate, 0, 1e6)
         self._recipe = _core.Recipe()
         self._recipe.decay = real_number("decay", decay, 0, 1)
+        if exploration is None:
+            exploration = _CHANCE_EXPLORATION if game._facts.chance else _USUAL.exploration
         self._recipe.exploration = real_number("exploration", exploration, 0, 1)
         self._earlier_rounds = 0
         self._earlier_commands: list[str] = []
