@@ -6,7 +6,7 @@ from typing import Any
 
 import nomads
 
-TIMED = "seconds=0.02"
+TIMED = "seconds=0.005"
 BRIEF = "seconds=0.002"
 PLAIN = "mcts:playouts=random"
 CHANGES = [
@@ -55,7 +55,7 @@ SUITES = {
     ],
     "net": [
         *in_both_games(f"net:{TIMED}", f"mcts:{TIMED}", 200),
-        Pairing("assyria", 4, f"net:{TIMED}", f"mcts:{TIMED}", 100),
+        Pairing("assyria", 4, f"net:{TIMED}", f"mcts:{TIMED}", 200),
     ],
     "v1": [
         Pairing(game, players, "net:simulations=0", "net:simulations=0,weights=v1", 6000)
@@ -81,9 +81,7 @@ SUITES = {
     ],
     "mcts": in_both_games(f"mcts:{TIMED}", f"uct:{TIMED}", 200),
     "hidden": [
-        Pairing(
-            "origin", 2, f"{PLAIN},seconds=0.005,hidden={hidden}", f"{PLAIN},seconds=0.005", 200
-        )
+        Pairing("origin", 2, f"{PLAIN},{TIMED},hidden={hidden}", f"{PLAIN},{TIMED}", 200)
         for hidden in ("mo", "pimc")
     ],
     "defaults": [
