@@ -58,15 +58,13 @@ def render(path: Path) -> None:
 
 
 def section(path: Path) -> str:
-    """The notebook's title, and the caption of each plot, with the plot if it has been saved."""
+    """The notebook's title, and each plot under its caption."""
     cells = json.loads(path.read_text("utf-8"))["cells"]
     title = cells[0]["source"][0].strip("# \n")
     parts = [f"## [{title}]({path.name})"]
     for cell in plotting(cells):
         plot, file = cell["metadata"]["plot"], file_of(cell)
-        parts.append(plot["caption"])
-        if file.exists():
-            parts.append(f"![{plot['name'].replace('-', ' ')}](plots/{file.name})")
+        parts += [plot["caption"], f"![{plot['name'].replace('-', ' ')}](plots/{file.name})"]
     return "\n\n".join(parts) + "\n"
 
 

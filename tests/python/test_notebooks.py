@@ -1,5 +1,6 @@
 """Every notebook runs, at its small size, and the page of their plots is up to date."""
 
+import re
 import runpy
 from pathlib import Path
 from types import SimpleNamespace
@@ -34,4 +35,5 @@ def test_a_notebook_is_stored_without_outputs_and_draws_its_plots(
 def test_the_page_is_up_to_date_and_shows_every_saved_plot(render):
     page = (FOLDER / "README.md").read_text("utf-8")
     assert page == render.page(), "run python notebooks/render.py --page-only"
-    assert [plot.name for plot in FOLDER.glob("plots/*") if f"/{plot.name})" not in page] == []
+    saved = {plot.name for plot in FOLDER.glob("plots/*")}
+    assert set(re.findall(r"\(plots/(.*)\)", page)) == saved
