@@ -5,7 +5,10 @@ from pathlib import Path
 
 import pytest
 
+import nomads
+from nomads._apps.bench import jobs
 from nomads._apps.bench.suites import SUITES
+from nomads._formats.shipped import weights_named
 
 SAMPLE = Path(__file__).parents[2] / "samples" / "bench-1.json"
 
@@ -89,3 +92,10 @@ def test_an_earlier_run_that_does_not_fit_is_refused(change, message, run_nomads
     assert (done.returncode, done.stdout) == (2, "")
     assert message in done.stderr
     assert "earlier.json" in done.stderr
+
+
+def test_training_is_counted_in_games_and_not_in_positions(monkeypatch):
+    monkeypatch.setattr(jobs, "rate_of", lambda work: work())
+    game = nomads.game("assyria")
+    counted = jobs.selfplay_games(game.new_state(), weights_named(None, game).network, 1, 1, 1)
+    assert 40 < counted < 160  # a round is 8,000 positions, and a game leaves about a hundred

@@ -107,9 +107,14 @@ def selfplay_games(
 ) -> float:
     """With the learning from them."""
     trainer = _core.Trainer(state.game._native, network, threads, _core.Recipe())
-    return rate_of(
-        lambda: sum(trainer.train_round(1e-3, seed + i, sys.maxsize)[0] for i in range(rounds))
-    )
+
+    def train() -> int:
+        for i in range(rounds):
+            trainer.train_round(1e-3, seed + i, sys.maxsize)
+        _, games, _ = trainer.total()
+        return games
+
+    return rate_of(train)
 
 
 def random_ids(mask: NDArray[np.bool_], rng: np.random.Generator) -> NDArray[np.int64]:
