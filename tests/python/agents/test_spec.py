@@ -1,6 +1,5 @@
 """The one parsed form of an agent's spec."""
 
-import contextlib
 import pickle
 import random
 import shutil
@@ -21,8 +20,8 @@ SAMPLES = Path(__file__).parents[2] / "samples"
         ("net:weights=a\n", "a"),
         (" NET : Weights = a b , C=1,,", "a b"),
         ("net:weights=wide,slow/best,simulations=2", "wide,slow/best"),
-        ("net:weights=rate=0.1,run=2/best", "rate=0.1,run=2/best"),
-        ("net:c=1,weights=a, b,threads=2", "a, b"),
+        ("net:weights=rate=0.1,seed=2/best", "rate=0.1,seed=2/best"),
+        ("net:c=1,weights=a, b ,threads=2", "a, b "),
         ("net:weights=old,weights", "old,weights"),
     ],
 )
@@ -36,11 +35,14 @@ def test_any_spec_names_one_path_and_keeps_it_when_spelled_out():
     rng, accepted = random.Random(1), 0
     pieces = ["weights", "Weights", "c=1", "c", "=", "/", "a", ",", ",", ",", " ", "\n", "\xa0"]
     for _ in range(20_000):
-        with contextlib.suppress(ValueError):
+        try:
             spec = Spec("net:weights=" + "".join(rng.choices(pieces, k=rng.randint(1, 7))))
-            assert spec.given["weights"] == spec.settings["weights"], spec.text
-            assert Spec(str(spec)).settings == spec.settings, spec.text
-            accepted += 1
+            settings = spec.settings
+        except ValueError:
+            continue
+        assert spec.given["weights"] == settings["weights"], spec.text
+        assert Spec(str(spec)).settings == settings, spec.text
+        accepted += 1
     assert accepted > 5000
 
 
