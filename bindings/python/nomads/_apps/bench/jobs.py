@@ -18,6 +18,7 @@ from nomads._agents.registry import agent
 from nomads._agents.result import SearchResult
 from nomads._agents.search import search
 from nomads._games.kit import kit_of
+from nomads._learn.training.td import usual_recipe
 from nomads._learn.vector_env import Batch, vector_env
 from nomads._model.game import Game, game
 from nomads._model.state import State
@@ -106,7 +107,7 @@ def selfplay_games(
     state: State, network: _core.Network, threads: int, rounds: int, seed: int
 ) -> float:
     """With the learning from them."""
-    trainer = _core.Trainer(state.game._native, network, threads, _core.Recipe())
+    trainer = _core.Trainer(state.game._native, network, threads, usual_recipe(state.game))
 
     def train() -> int:
         for i in range(rounds):

@@ -19,11 +19,18 @@ from nomads._learn.selfplay.files import data_paths, read_shard
 from nomads._learn.training.method import DivergedError, Losses
 from nomads._model.game import Game
 
-_USUAL = _core.Recipe()
+_DECAY = _core.Recipe().decay
 _WIDTH = 128
 _RATE, _HIDDEN_RATE = 0.035, 0.012  # what a seat cannot see makes its targets noisier
 _CHANCE_EXPLORATION = 0.025  # chance already varies the games, and random moves blur the targets
 _WARM_UP_ROUNDS = 5
+
+
+def usual_recipe(game: Game) -> _core.Recipe:
+    recipe = _core.Recipe()
+    if game._facts.chance:
+        recipe.exploration = _CHANCE_EXPLORATION
+    return recipe
 
 
 class TemporalDifference:
@@ -39,7 +46,7 @@ class TemporalDifference:
         start: PathLike | None = None,
         width: int | None = None,
         rate: float | None = None,
-        decay: float = _USUAL.decay,
+        decay: float = _DECAY,
         exploration: float | None = None,
         data: PathLike | None = None,
         against: str | None = None,
@@ -57,11 +64,10 @@ class TemporalDifference:
             raise ValueError(f"the width must be a multiple of 64, not {self._width}")
         usual_rate = _HIDDEN_RATE if game._facts.hidden else _RATE
         self._rate = real_number("rate", usual_rate if rate is None else rate, 0, 1e6)
-        self._recipe = _core.Recipe()
+        self._recipe = usual_recipe(game)
         self._recipe.decay = real_number("decay", decay, 0, 1)
-        if exploration is None:
-            exploration = _CHANCE_EXPLORATION if game._facts.chance else _USUAL.exploration
-        self._recipe.exploration = real_number("exploration", exploration, 0, 1)
+        if exploration is not None:
+            self._recipe.exploration = real_number("exploration", exploration, 0, 1)
         self._earlier_rounds = 0
         self._earlier_commands: list[str] = []
         has_v1 = shipped.path_of("v1", game.name, game.players) is not None
