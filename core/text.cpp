@@ -10,13 +10,19 @@ namespace {
 
 constexpr std::size_t LongestQuote = 60;
 constexpr std::size_t MostChoicesListed = 20;
+constexpr std::array<std::string_view, 10> Spaces = {
+    " ", "\t", "\r", "\n", "\u00a0", "\u2007", "\u2009", "\u202f", "\u3000", "\ufeff"};
 
 // The length in bytes of the space that the text starts with, or 0.
 std::size_t leading_space(std::string_view text) {
-    static constexpr std::array<std::string_view, 10> Spaces = {
-        " ", "\t", "\r", "\n", "\u00a0", "\u2007", "\u2009", "\u202f", "\u3000", "\ufeff"};
     for (const std::string_view space : Spaces)
         if (text.starts_with(space)) return space.size();
+    return 0;
+}
+
+std::size_t trailing_space(std::string_view text) {
+    for (const std::string_view space : Spaces)
+        if (text.ends_with(space)) return space.size();
     return 0;
 }
 
@@ -72,6 +78,12 @@ Names words_of(std::string_view text) {
 }
 
 std::string normalised(std::string_view text) { return joined(words_of(text), " "); }
+
+std::string_view trimmed(std::string_view text) {
+    while (const std::size_t space = leading_space(text)) text.remove_prefix(space);
+    while (const std::size_t space = trailing_space(text)) text.remove_suffix(space);
+    return text;
+}
 
 Names split(std::string_view text, char separator) {
     Names parts(1);

@@ -16,6 +16,9 @@ Names words_of(std::string_view text);
 // The same words with one space between them.
 std::string normalised(std::string_view text);
 
+// Without the spaces at either end.
+std::string_view trimmed(std::string_view text);
+
 // Empty parts are kept: "a--b" has three.
 Names split(std::string_view text, char separator);
 

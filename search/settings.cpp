@@ -4,6 +4,7 @@
 #include <array>
 #include <charconv>
 #include <numbers>
+#include <set>
 
 #include "../core/field.h"
 #include "../core/machine.h"
@@ -84,34 +85,32 @@ double default_c(const Settings& settings) {
     }
 }
 
-std::string trimmed(std::string_view text) {
-    const std::size_t start = text.find_first_not_of(" \t");
-    if (start == std::string_view::npos) return "";
-    return std::string(text.substr(start, text.find_last_not_of(" \t") + 1 - start));
-}
+// A path may hold commas, so what is no setting goes on with the weights. No other value has a "/".
+WrittenSettings pairs_of(std::string_view spec) {
+    require(spec.size() <= LongestSpec, "a spec has at most ", LongestSpec, " characters");
+    const std::size_t colon = spec.find(':');
+    if (colon == std::string_view::npos) return {};
 
-// Splits "a=1,b=2". A path may hold commas, so what is no setting goes on with the weights.
-Table::Dict pairs_of(std::string_view text) {
-    Table::Dict pairs;
-    for (const std::string& part : split(text, ',')) {
+    WrittenSettings written;
+    for (const std::string& part : split(spec.substr(colon + 1), ',')) {
+        if (trimmed(part).empty()) continue;
         const std::size_t equals = part.find('=');
-        const bool in_path = !pairs.empty() && pairs.back().first == "weights";
-        const bool named =
-            equals != std::string::npos &&
-            (!in_path ||
-             std::ranges::count(keys_of(Kind::Net), normalised(part.substr(0, equals))) > 0 ||
-             part.find('/') == std::string::npos);
-        if (named)
-            pairs.emplace_back(normalised(part.substr(0, equals)),
-                               trimmed(part.substr(equals + 1)));
-        else if (trimmed(part).empty())
-            continue;
-        else if (in_path)
-            pairs.back().second = *pairs.back().second.get_if<std::string>() + "," + part;
+        const std::string key = normalised(part.substr(0, equals));
+        const bool named = equals != std::string::npos;
+        const bool in_path = !written.empty() && written.back().first == "weights";
+        if (in_path && (!named || (key != "weights" && part.find('/') != std::string::npos)))
+            written.back().second += "," + part;
+        else if (named)
+            written.emplace_back(key, part.substr(equals + 1));
         else
             fail("write each setting as name=value, not ", in_quotes(part));
     }
-    return pairs;
+    std::set<std::string> seen;
+    for (auto& [key, value] : written) {
+        require(seen.insert(key).second, in_quotes(key), " is given twice");
+        value = std::string(trimmed(value));
+    }
+    return written;
 }
 
 int megabytes_of(const Field& field) {
@@ -216,16 +215,23 @@ std::string Settings::spec() const {
     return parts.empty() ? name : name + ":" + joined(parts, ",");
 }
 
+WrittenSettings written_settings(std::string_view spec) {
+    try {
+        return pairs_of(spec);
+    } catch (const Error& error) {
+        fail_within("agent " + in_quotes(spec), error);
+    }
+}
+
 Settings parse_settings(std::string_view spec, const Table& overrides, bool evaluator) {
     try {
-        require(spec.size() <= LongestSpec, "a spec has at most ", LongestSpec, " characters");
-        const std::size_t colon = spec.find(':');
-        auto kind =
-            static_cast<Kind>(index_of("agent", normalised(spec.substr(0, colon)), kinds()));
+        const std::string name = normalised(spec.substr(0, spec.find(':')));
+        auto kind = static_cast<Kind>(index_of("agent", name, kinds()));
         require(!evaluator || kind == Kind::Mcts, "only mcts takes an evaluator");
         if (evaluator) kind = Kind::Evaluator;
 
-        Table given = pairs_of(colon == std::string_view::npos ? "" : spec.substr(colon + 1));
+        Table given = Table::Dict{};
+        for (const auto& [key, value] : pairs_of(spec)) given[key] = value;
         for (const auto& [key, field] : Field(overrides).entries())
             if (!field.is_null()) given[key] = field.table();
         const Field fields(given);

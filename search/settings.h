@@ -6,6 +6,7 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 #include "../core/table.h"
@@ -68,6 +69,10 @@ struct Settings {
     Table table() const;
     std::string spec() const;
 };
+
+// The settings that a spec names, as text, whether or not its agent has them.
+using WrittenSettings = std::vector<std::pair<std::string, std::string>>;
+WrittenSettings written_settings(std::string_view spec);
 
 // `overrides` take the place of the spec's own settings. With `evaluator`, an mcts spec describes a
 // search whose leaves are valued by the caller.

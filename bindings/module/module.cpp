@@ -107,6 +107,7 @@ PYBIND11_MODULE(_core, module) {
     module.def("available_threads", available_threads);
     module.def("instruction_set", instruction_set);
     module.def("mix", [](Word seed, Word number) { return mix(seed, number); });
+    module.def("normalised", normalised);
     module.def("hint",
                [](std::string_view name, const Names& choices) { return hint(name, choices); });
     module.def("nearest",

@@ -146,6 +146,13 @@ void bind_search(py::module_& module) {
             return focus;
         }));
 
+    // As bytes, since the name of a file need not be UTF-8.
+    module.def("written_settings", [](const py::bytes& spec) {
+        py::dict written;
+        for (const auto& [key, value] : written_settings(spec))
+            written[py::bytes(key)] = py::bytes(value);
+        return written;
+    });
     py::class_<Settings>(module, "Settings")
         .def(py::init(&parse_settings))
         .def("table", &Settings::table)

@@ -18,16 +18,19 @@ SAMPLES = Path(__file__).parents[2] / "samples"
     ("text", "path"),
     [
         ("net:weights=a\n", "a"),
+        ("\ufeffnet:weights=a", "a"),
         (" NET : Weights = a b , C=1,,", "a b"),
         ("net:weights=wide,slow/best,simulations=2", "wide,slow/best"),
         ("net:weights=rate=0.1,seed=2/best", "rate=0.1,seed=2/best"),
-        ("net:c=1,weights=a, b ,threads=2", "a, b "),
+        ("net:c=1,weights=a, b ,threads=2", "a, b"),
+        ("net:weights=a ,b\xa0\n", "a ,b"),
+        ("net:weights=rate=0.1,c=2/best,c=1", "rate=0.1,c=2/best"),
         ("net:weights=old,weights", "old,weights"),
     ],
 )
 def test_a_path_ends_at_the_next_setting(text, path):
     spec = Spec(text)
-    assert spec.given["weights"] == spec.settings["weights"] == path
+    assert spec.given["weights"] == spec.settings["weights"] == str(spec.weights) == path
     assert spec.given.keys() <= spec.settings.keys()
 
 
@@ -75,6 +78,17 @@ def test_a_setting_that_is_given_twice_is_refused(sample):
 def test_a_word_that_is_no_setting_is_refused_by_the_native_parser():
     with pytest.raises(ValueError, match='name=value, not "fast"'):
         nomads.agent("mcts:fast,fast")
+
+
+def test_an_unknown_agent_is_named_before_its_settings_are_read():
+    with pytest.raises(ValueError, match="there is no agent"):
+        nomads.agent("mine:Agent")
+
+
+def test_the_name_of_a_model_need_not_be_utf_8(tmp_path):
+    path = shutil.copy(SAMPLES / "model-1.safetensors", tmp_path / "caf\udce9")
+    spec = Spec(f"net:weights={path}")
+    assert (spec.kind, spec.weights) == ("model", path)
 
 
 def test_weights_whose_name_is_not_utf_8_are_refused_for_that_reason(tmp_path):

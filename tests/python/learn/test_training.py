@@ -349,7 +349,7 @@ def test_a_folder_may_begin_with_a_tilde_and_hold_a_comma(tmp_path, monkeypatch)
 @pytest.mark.parametrize(
     ("name", "cause"),
     [
-        ("rate=0.1,threads=1", "it has a comma"),
+        ("rate=0.1,weights=old", "it has a comma"),
         ("rate=0.1,width=64,seed=2", "it has a comma"),
         ("caf\udce9", "it is not UTF-8"),
         (" run", "it begins with a space"),

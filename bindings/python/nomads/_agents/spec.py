@@ -23,18 +23,26 @@ Kind = Literal["native", "model", "class"]
 class Spec:
     """An override replaces what the text says, unless it is None.
 
-    The native settings are checked when they are first needed, since not every kind has them.
+    The settings are checked when they are first needed, since not every kind has native ones.
     """
 
     def __init__(
         self, text: str, overrides: Mapping[str, Any] | None = None, evaluator: bool = False
     ) -> None:
         self.text = text
-        self.name = native_text("an agent's spec", text).partition(":")[0].strip().lower()
+        self.name = _core.normalised(native_text("an agent's spec", text).partition(":")[0])
         self._overrides = {key: v for key, v in (overrides or {}).items() if v is not None}
         self._evaluator = evaluator
-        self.given: dict[str, Any] = ({} if self.name == "py" else self._split()) | self._overrides
+
+    @cached_property
+    def given(self) -> dict[str, Any]:
         """The settings that were named, without the defaults."""
+        text = b"" if self.name == "py" else self.text.encode(errors="surrogatepass")
+        written = {
+            key.decode(errors="surrogatepass"): value.decode(errors="surrogatepass")
+            for key, value in _core.written_settings(text).items()
+        }
+        return written | self._overrides
 
     def changed(self, **overrides: Any) -> Spec:
         return Spec(self.text, self._overrides | overrides, self._evaluator)
@@ -53,12 +61,11 @@ class Spec:
         """`net` is a model if its weights are those of PyTorch."""
         if self.name == "py":
             return "class"
-        path = self.weights if self.name == "net" else None
-        return "model" if path and MODEL.is_format_of(path) else "native"
+        return "model" if self.weights and MODEL.is_format_of(self.weights) else "native"
 
     @property
     def weights(self) -> Path | None:
-        path = self.given.get("weights")
+        path = self.given.get("weights") if self.name == "net" else None
         return typed_path(path) if path and isinstance(path, str | os.PathLike) else None
 
     @cached_property
@@ -67,9 +74,7 @@ class Spec:
             raise ValueError(f"agent {quoted(self.text)} does not search: use uct, mcts or net")
         if self.weights and (path := str(self.weights)) != native_text("a path", path):
             raise ValueError(f"{printable(path)}: a spec cannot hold this name, which is not UTF-8")
-        # Python strips more kinds of space from a path, and it is Python that opens the file.
-        overrides = {"weights": self.given.get("weights")} | self._overrides
-        return _core.Settings(native_text("a spec", self.text), overrides, self._evaluator)
+        return _core.Settings(native_text("a spec", self.text), self._overrides, self._evaluator)
 
     @property
     def settings(self) -> dict[str, Any]:
@@ -92,17 +97,3 @@ class Spec:
 
     def __reduce__(self) -> tuple[Any, ...]:
         return Spec, (self.text, self._overrides, self._evaluator)
-
-    def _split(self) -> dict[str, str]:
-        """As in search/settings.cpp, what is no setting goes on with a path, after a comma."""
-        written: dict[str, str] = {}
-        key = ""
-        for part in filter(str.strip, self.text.partition(":")[2].split(",")):
-            name, equals, value = map(str.strip, part.partition("="))
-            if key == "weights" and (not equals or ("/" in part and name.lower() != key)):
-                written[key] += f",{part}"
-            elif (key := name.lower()) in written and equals:
-                raise ValueError(f"agent {quoted(self.text)}: {quoted(key)} is given twice")
-            else:
-                written[key] = value
-        return written

@@ -113,7 +113,7 @@ def train(
 
 
 def _require_nameable(folder: Path) -> None:
-    """Weights are played by a spec, in which a folder like rate=0.1,seed=2 reads as settings."""
+    """Weights are played by a spec, in which the middle of a=1,b=2,c=3 reads as a setting."""
     weights = str(folder / BEST)
     with contextlib.suppress(ValueError):
         if Spec(f"net:weights={weights}").settings["weights"] == weights:
