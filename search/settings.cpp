@@ -92,18 +92,21 @@ WrittenSettings pairs_of(std::string_view spec) {
     if (colon == std::string_view::npos) return {};
 
     WrittenSettings written;
+    std::string rest;  // since the last part that was not blank: blank ones count only in a path
     for (const std::string& part : split(spec.substr(colon + 1), ',')) {
+        rest += "," + part;
         if (trimmed(part).empty()) continue;
         const std::size_t equals = part.find('=');
         const std::string key = normalised(part.substr(0, equals));
         const bool named = equals != std::string::npos;
         const bool in_path = !written.empty() && written.back().first == "weights";
         if (in_path && (!named || (key != "weights" && part.find('/') != std::string::npos)))
-            written.back().second += "," + part;
+            written.back().second += rest;
         else if (named)
             written.emplace_back(key, part.substr(equals + 1));
         else
             fail("write each setting as name=value, not ", in_quotes(part));
+        rest.clear();
     }
     std::set<std::string> seen;
     for (auto& [key, value] : written) {

@@ -25,6 +25,7 @@ SAMPLES = Path(__file__).parents[2] / "samples"
         ("net:c=1,weights=a, b ,threads=2", "a, b"),
         ("net:weights=a ,b\xa0\n", "a ,b"),
         ("net:weights=rate=0.1,c=2/best,c=1", "rate=0.1,c=2/best"),
+        ("net:weights=a,, ,b, ,", "a,, ,b"),
         ("net:weights=old,weights", "old,weights"),
     ],
 )
@@ -57,6 +58,7 @@ def test_any_spec_names_one_path_and_keeps_it_when_spelled_out():
         (f"net:weights={SAMPLES / 'network-1.safetensors'}", "native", True),
         (f"net:leaves=2,weights={SAMPLES / 'model-1.safetensors'}", "model", False),
         (" PY:mine:Agent", "class", False),
+        ("\u2003py:mine:Agent", "class", False),
     ],
 )
 def test_a_spec_knows_its_kind(text, kind, searches):
@@ -96,6 +98,29 @@ def test_weights_whose_name_is_not_utf_8_are_refused_for_that_reason(tmp_path):
     for spec, settings in [(f"net:weights={path}", {}), ("net", {"weights": path})]:
         with pytest.raises(ValueError, match="not UTF-8"):
             nomads.agent(spec, **settings)
+
+
+@pytest.mark.parametrize(
+    ("name", "cause"),
+    [("w,seconds=2", "comma before a NAME="), ("w,", "ends with"), ("w ", "ends")],
+)
+def test_a_keyword_never_names_another_file(tmp_path, name, cause):
+    shutil.copy(SAMPLES / "network-1.safetensors", tmp_path / "w")
+    path = shutil.copy(tmp_path / "w", tmp_path / name)
+    with pytest.raises(ValueError, match=cause):
+        nomads.agent("net", weights=path)
+
+
+@pytest.mark.parametrize("settings", ["", "leaves=2,"])
+def test_a_native_search_says_that_the_file_is_a_model(settings):
+    state = nomads.game("connect_four").new_state()
+    with pytest.raises(ValueError, match="holds a PyTorch model"):
+        nomads.search(state, agent=f"net:{settings}weights={SAMPLES / 'model-1.safetensors'}")
+
+
+def test_a_misspelt_leaves_gets_its_hint():
+    with pytest.raises(ValueError, match=r"no setting leavs \(did you mean leaves"):
+        nomads.agent("mcts", evaluator=lambda leaves: (None, None), leavs=2)
 
 
 def test_a_pickled_entrant_needs_no_file(tmp_path):

@@ -74,14 +74,8 @@ class Entrant:
     """A native agent's spec, with the weights that it names for a game. It pickles."""
 
     def __init__(self, spec: Spec, game: Game, stored_digest: object = None) -> None:
-        if spec.kind == "model":
-            raise ValueError(
-                f"{printable(spec.weights)} holds a PyTorch model, and only native agents can play "
-                "here. It plays in matches, and nomads.model_agent(FILE).search(view) gives its "
-                "advice"
-            )
         self.spec, self.weights = spec, None
-        if spec.name == "net" and spec.searches:  # a fault in the settings is named first
+        if spec.name == "net" and spec.native:  # a fault in the settings is named first
             self.weights = weights_named(spec.weights, game, stored_digest)
 
     @property

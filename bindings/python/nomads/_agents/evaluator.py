@@ -11,7 +11,8 @@ from numpy.typing import NDArray
 
 from nomads import _core
 from nomads._agents.spec import Spec
-from nomads._base.checks import printable, whole_number
+from nomads._base.checks import nearest, printable, whole_number
+from nomads._base.errors import InputError, reworded
 from nomads._model.game import Game
 from nomads._model.state import View
 
@@ -61,7 +62,13 @@ class BatchedSearch:
         leaves = int(leaves) if isinstance(leaves, str) and leaves.isdecimal() else leaves
         self.leaves = whole_number("leaves", leaves, 1, 1024)
         self.spec = Spec(agent, settings, evaluator=True)
-        self.spelled = self.spec.native.spec()
+        try:
+            self.spelled = self.spec.native.spec()
+        except InputError as error:  # the native settings know nothing of leaves
+            if error.hint or error.field != error.unknown or not nearest(error.unknown, ["leaves"]):
+                raise
+            problem = f"there is no setting {printable(error.unknown)} (did you mean leaves?)"
+            raise reworded(error, problem, reason=problem, hint="leaves") from None
 
     def with_focus(self, focus: _core.Focus) -> Self:
         search = copy.copy(self)

@@ -5,6 +5,7 @@ from __future__ import annotations
 import ast
 import contextlib
 import importlib
+import os
 import sys
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
@@ -12,7 +13,7 @@ from typing import TYPE_CHECKING, Any
 from nomads._agents.agent import Agent, Chooser, blame_agent, reset_agent
 from nomads._agents.evaluator import BatchedSearch, Evaluator
 from nomads._agents.evaluator_agent import EvaluatorAgent
-from nomads._agents.spec import Kind, Spec
+from nomads._agents.spec import Kind, Spec, require_nameable
 from nomads._base.checks import optional_import, quoted, seed_of
 from nomads._base.files import PathLike, require_existing
 from nomads._formats.shipped import is_edition
@@ -63,6 +64,8 @@ def model_agent(
 
 
 def _native_agent(spec: Spec, seed: int | None) -> Agent:
+    if spec.weights:  # an Agent is its spec, and the path may have come as a keyword
+        require_nameable(os.fspath(spec.given["weights"]))
     made = Agent(str(spec), seed_of(seed))
     # Not in Agent itself, which may be unpickled on a node that lacks the file.
     if spec.weights and not is_edition(spec.weights):

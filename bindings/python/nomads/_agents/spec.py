@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import contextlib
 import copy
 import os
 from collections.abc import Mapping, Sequence
@@ -30,7 +31,7 @@ class Spec:
         self, text: str, overrides: Mapping[str, Any] | None = None, evaluator: bool = False
     ) -> None:
         self.text = text
-        self.name = _core.normalised(native_text("an agent's spec", text).partition(":")[0])
+        self.name = _core.normalised(native_text("an agent's spec", text).partition(":")[0].strip())
         self._overrides = {key: v for key, v in (overrides or {}).items() if v is not None}
         self._evaluator = evaluator
 
@@ -72,8 +73,14 @@ class Spec:
     def native(self) -> _core.Settings:
         if self.name == "py":
             raise ValueError(f"agent {quoted(self.text)} does not search: use uct, mcts or net")
+        if self.kind == "model":
+            raise ValueError(
+                f"{printable(self.weights)} holds a PyTorch model, and only native agents can play "
+                "here. It plays in matches, and nomads.model_agent(FILE).search(view) gives its "
+                "advice"
+            )
         if self.weights and (path := str(self.weights)) != native_text("a path", path):
-            raise ValueError(f"{printable(path)}: a spec cannot hold this name, which is not UTF-8")
+            require_nameable(path)
         return _core.Settings(native_text("a spec", self.text), self._overrides, self._evaluator)
 
     @property
@@ -97,3 +104,22 @@ class Spec:
 
     def __reduce__(self) -> tuple[Any, ...]:
         return Spec, (self.text, self._overrides, self._evaluator)
+
+
+def why_unnameable(path: str) -> str | None:
+    """Why `net:weights=PATH` would name another file, or none."""
+    if path != native_text("a path", path):
+        return "it is not UTF-8"
+    with contextlib.suppress(ValueError):
+        if Spec(f"net:weights={path}").given == {"weights": path}:
+            return None
+    if path[0].isspace():
+        return "it begins with a space"
+    if path[-1].isspace() or path[-1] == ",":
+        return "it ends with a space or a comma"
+    return "it has a comma before a NAME="
+
+
+def require_nameable(path: str) -> None:
+    if cause := why_unnameable(path):
+        raise ValueError(f"{printable(path)}: a spec cannot hold this name, since {cause}")

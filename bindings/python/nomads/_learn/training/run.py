@@ -13,7 +13,7 @@ from pathlib import Path
 from typing import Any
 
 from nomads import _core
-from nomads._agents.spec import Spec
+from nomads._agents.spec import Spec, why_unnameable
 from nomads._base.checks import (
     hint,
     native_text,
@@ -114,17 +114,9 @@ def train(
 
 def _require_nameable(folder: Path) -> None:
     """Weights are played by a spec, in which the middle of a=1,b=2,c=3 reads as a setting."""
-    weights = str(folder / BEST)
-    with contextlib.suppress(ValueError):
-        if Spec(f"net:weights={weights}").settings["weights"] == weights:
-            return
-    fault = "it has a comma before a NAME="
-    if weights != native_text("the folder", weights):
-        fault = "it is not UTF-8"
-    elif weights[0].isspace():
-        fault = "it begins with a space"
-    problem = "net:weights= could not name a file in this folder"
-    raise ValueError(f"{printable(folder)}: {problem}, since {fault}. Use a plainer name")
+    if cause := why_unnameable(str(folder / BEST)):
+        problem = "net:weights= could not name a file in this folder"
+        raise ValueError(f"{printable(folder)}: {problem}, since {cause}. Use a plainer name")
 
 
 def _maker(method: str, settings: Mapping[str, Any]) -> Callable[..., Method]:
