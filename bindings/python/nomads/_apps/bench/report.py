@@ -22,6 +22,7 @@ if TYPE_CHECKING:
 
 FORMAT = "nomads-bench"
 VERSION = 1
+AGENTS_DIVISOR = 10  # `net` and `mcts` are timed at the smaller budgets that they play with
 
 
 @dataclass(frozen=True, slots=True)
@@ -122,7 +123,10 @@ class BenchReport:
         tables: dict[str, Table] = {}
         for row in self.rows:
             if row.suite not in tables:
-                table = tables[row.suite] = Table(title=row.suite, title_justify="left", box=None)
+                title = row.suite
+                if row.suite == "agents":
+                    title += f", with {self.simulations // AGENTS_DIVISOR:,} simulations"
+                table = tables[row.suite] = Table(title=title, title_justify="left", box=None)
                 table.add_column("game")
                 table.add_column("work")
                 table.add_column("a second", justify="right")

@@ -9,7 +9,7 @@ from typing import Any
 from nomads import _core
 from nomads._apps.bench import jobs, peers
 from nomads._apps.bench.jobs import STAGES, position
-from nomads._apps.bench.report import BenchReport, Row
+from nomads._apps.bench.report import AGENTS_DIVISOR, BenchReport, Row
 from nomads._formats.shipped import weights_named, why_none_serve
 from nomads._model.state import State
 
@@ -49,11 +49,10 @@ class _Case:
 
 
 def _agents(case: _Case) -> Iterator[Row]:
+    size = case.share(AGENTS_DIVISOR)
     for agent in ("mcts",) if why_none_serve(case.state.game) else ("net", "mcts"):
-        job = partial(jobs.simulations, case.state, case.share(10), agent=agent)
-        yield case.beside_openspiel(
-            f"{agent} simulations", job, partial(peers.mcts, case.share(10))
-        )
+        job = partial(jobs.simulations, case.state, size, agent=agent)
+        yield case.beside_openspiel(f"{agent} simulations", job, partial(peers.mcts, size))
 
 
 def _search(case: _Case) -> Iterator[Row]:
