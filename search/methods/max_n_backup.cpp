@@ -242,7 +242,7 @@ bool MaxNBackup::is_news(const Step& step, Node* reached,
     if (node.mover == Chance || node.legality_varies || node.proven()) return true;
     if (reached == nullptr || reached == &node || reached != peek(estimate.successor)) return true;
     const int known = peek(estimate.samples);
-    return reached->proven() || peek(reached->visits) > known + known / 8 ||
+    return reached->proven() || peek(reached->visits) - known > known / 8 ||
            (outcome &&
             std::abs(rewarder_(*outcome, node.mover) - peek(estimate.reward)) > Negligible);
 }

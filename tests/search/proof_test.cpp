@@ -207,18 +207,25 @@ int negamax(ConnectFour::State state, std::map<Key, int>& known) {
     return known[hash_of(state)] = best;
 }
 
-TEST(Proof, ConnectFourEndgamesAreWonByTheShortestWay) {
-    Rng rng(1);
-    int long_wins = 0;
-    for (int found = 0; found < 60;) {
+// A game that is not over after so many moves: its columns, and its state.
+std::pair<std::string, ConnectFour::State> endgame(std::size_t moves, Rng& rng) {
+    while (true) {
         std::string columns;
         ConnectFour::State state = ConnectFour::start();
-        while (columns.size() < 29 && ConnectFour::actor(state) != Over) {
+        while (columns.size() < moves && ConnectFour::actor(state) != Over) {
             const Move move = ConnectFour::guided_move(state, rng);
             columns += static_cast<char>('1' + move.id);
             ConnectFour::play(state, move);
         }
-        if (ConnectFour::actor(state) == Over) continue;
+        if (ConnectFour::actor(state) != Over) return {columns, state};
+    }
+}
+
+TEST(Proof, ConnectFourEndgamesAreWonByTheShortestWay) {
+    Rng rng(1);
+    int long_wins = 0;
+    for (int found = 0; found < 60;) {
+        auto [columns, state] = endgame(29, rng);
         std::map<Key, int> known;
         const int exact = negamax(state, known);
         const MoveReport best =
@@ -232,6 +239,29 @@ TEST(Proof, ConnectFourEndgamesAreWonByTheShortestWay) {
         long_wins += static_cast<int>(exact > 0 && exact < 97);
     }
     EXPECT_GT(long_wins, 3);
+}
+
+// Alpha-beta gives a move a new, proven child while other threads are still below the old one.
+TEST(Proof, AVisitThatIsUnderWayLeavesAProofAsItIs) {
+    const auto game = make_game("connect_four");
+    const auto network = std::make_shared<Network>(game->fresh_network(Network::Block, 1));
+    const Settings settings = parse_settings("net:simulations=2000,threads=4,parallel=tree");
+    Rng rng(1);
+    int proofs = 0;
+    for (int i = 0; i < 40; ++i) {
+        const auto [columns, state] = endgame(28, rng);
+        std::map<Key, int> known;
+        for (const MoveReport& report :
+             searched(*game->search({settings, network}), *connect_four_after(columns)).moves) {
+            if (!report.proven) continue;
+            ConnectFour::State next = state;
+            ConnectFour::play(next, report.move);
+            const int exact = -negamax(next, known);
+            EXPECT_EQ(report.value, exact > 0 ? 1 : exact < 0 ? 0 : 0.5) << columns;
+            ++proofs;
+        }
+    }
+    EXPECT_GT(proofs, 40);
 }
 
 // Far more positions than simulations, so that only alpha-beta can do it.
