@@ -28,13 +28,13 @@ std::string checked_name(const Field& field, const std::string& name) {
     return name;
 }
 
-// Cut last, and between characters, so that it reads back as it is.
+// Cut last, between characters and with no space left at its end, so that it reads back as it is.
 std::string title_of(const std::string& name) {
     const std::string title = printable(name);
     const auto is_within_character = [&](std::size_t at) { return (title[at] & 0xC0) == 0x80; };
     std::size_t length = std::min<std::size_t>(title.size(), LongestName);
     while (is_within_character(length)) --length;
-    return title.substr(0, length);
+    return std::string(trimmed(title.substr(0, length)));
 }
 
 void add_name(Names& names, const Field& field) {

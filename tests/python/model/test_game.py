@@ -88,7 +88,7 @@ def test_components_that_were_given_as_a_dict_come_back_from_the_repr():
     assert eval(repr(game)) == game != nomads.game("origin")
 
 
-@pytest.mark.parametrize("name", ["box" + "\x01" * 20, "x" + "\u00e9" * 30])
+@pytest.mark.parametrize("name", ["box" + "\x01" * 20, "x" + "\u00e9" * 30, "x" * 39 + " y"])
 def test_a_long_name_of_components_is_cut_once(name):
     game = nomads.game("origin", components=nomads.game("origin").components | {"name": name})
     assert nomads.game("origin", **game.options) == game
